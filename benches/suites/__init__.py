@@ -1,0 +1,1 @@
+"""Benchmark suites. Each module has a `run()` that yields rows."""

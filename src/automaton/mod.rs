@@ -1,0 +1,3 @@
+//! Automata over the children of an element.
+
+pub mod relaxng;

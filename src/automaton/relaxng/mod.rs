@@ -1,0 +1,1 @@
+//! Giving each element its RELAX NG state.

@@ -1,0 +1,1 @@
+//! The tables of pairs that `matrix` and `ted` print.

@@ -1,0 +1,119 @@
+//! The command line: one file a command, each of which parses, calls the library and prints.
+
+mod audit;
+mod classify;
+mod diff;
+mod explain;
+mod fit;
+mod grid;
+mod matrix;
+mod output;
+mod reading;
+mod schema;
+mod stats;
+mod ted;
+mod train_ed;
+mod tree;
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::Parser;
+
+use crate::diagnostics::Diagnostics;
+use crate::table::printable;
+use crate::{Error, ErrorKind, Result};
+
+/// Compare the structure of XML collections, and measure how far apart documents are
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Use this many threads [default: one for each core]
+    #[arg(short = 'j', long, value_name = "THREADS", global = true, help_heading = "General")]
+    jobs: Option<NonZeroUsize>,
+    /// Exit with 0 even if some files were unreadable
+    #[arg(long, global = true, help_heading = "General")]
+    skip_broken: bool,
+    /// Print no notes and no progress bar
+    #[arg(short, long, global = true, help_heading = "General")]
+    quiet: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Matrix(matrix::Args),
+    Explain(explain::Args),
+    Stats(stats::Args),
+    Audit(audit::Args),
+    Classify(classify::Args),
+    Fit(fit::Args),
+    Schema(schema::Args),
+    Ted(ted::Args),
+    Diff(diff::Args),
+    TrainEd(train_ed::Args),
+    Tree(tree::Args),
+}
+
+/// How a command that gave its result ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    /// Exit status 0, unless a file was unreadable.
+    Done,
+    /// Exit status 1: a difference, or an invalid file.
+    Found,
+}
+
+impl Cli {
+    fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(self.jobs.map_or(0, NonZeroUsize::get))
+            .use_current_thread()
+            .build_global()
+            .map_err(|error| Error::usage(format!("cannot start the threads: {error}")))?;
+        match self.command {
+            Command::Matrix(args) => args.run(diagnostics),
+            Command::Explain(args) => args.run(diagnostics),
+            Command::Stats(args) => args.run(diagnostics),
+            Command::Audit(args) => args.run(diagnostics),
+            Command::Classify(args) => args.run(diagnostics),
+            Command::Fit(args) => args.run(diagnostics),
+            Command::Schema(args) => args.run(diagnostics),
+            Command::Ted(args) => args.run(diagnostics),
+            Command::Diff(args) => args.run(diagnostics),
+            Command::TrainEd(args) => args.run(diagnostics),
+            Command::Tree(args) => args.run(diagnostics),
+        }
+    }
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let (quiet, skip_broken) = (cli.quiet, cli.skip_broken);
+    let diagnostics = Arc::new(if quiet { Diagnostics::default() } else { Diagnostics::with_progress() });
+    let outcome = cli.run(&diagnostics);
+
+    let broken = diagnostics.take_broken();
+    broken.iter().for_each(|error| say(&error.to_string()));
+    if !quiet {
+        diagnostics.take_notes().iter().for_each(|note| say(&format!("note: {note}")));
+    }
+    match outcome {
+        Ok(Outcome::Done) if broken.is_empty() || skip_broken => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::from(1),
+        Err(error) if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            say(&format!("error: {error}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Writes a line to standard error, where a failure has nowhere left to be reported.
+fn say(line: &str) {
+    let _ = io::stderr().write_all(format!("{}\n", printable(line)).as_bytes());
+}

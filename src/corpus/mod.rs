@@ -1,0 +1,1 @@
+//! Walking collections and counting their transitions.

@@ -1,0 +1,68 @@
+//! What a run has to say besides its result: notes, unreadable files and progress.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::Error;
+
+/// Gathers notes and broken files from any thread, to be reported in a fixed order.
+#[derive(Debug, Default)]
+pub struct Diagnostics {
+    notes: Mutex<BTreeSet<String>>,
+    broken: Mutex<Vec<Error>>,
+    shows_progress: bool,
+}
+
+impl Diagnostics {
+    /// Diagnostics that draw progress bars when standard error is a terminal.
+    pub fn with_progress() -> Self {
+        Self { shows_progress: true, ..Self::default() }
+    }
+
+    /// Records a note. The same text is kept once.
+    pub fn note(&self, text: impl Into<String>) {
+        lock(&self.notes).insert(text.into());
+    }
+
+    /// Records an input that was left out while the run went on.
+    pub fn broken(&self, error: Error) {
+        lock(&self.broken).push(error);
+    }
+
+    /// Removes the notes so far, in alphabetical order.
+    pub fn take_notes(&self) -> Vec<String> {
+        std::mem::take(&mut *lock(&self.notes)).into_iter().collect()
+    }
+
+    /// Removes the broken inputs so far, by file and line.
+    pub fn take_broken(&self) -> Vec<Error> {
+        let mut broken = std::mem::take(&mut *lock(&self.broken));
+        broken.sort_by(|a, b| (a.location(), a.cause()).cmp(&(b.location(), b.cause())));
+        broken
+    }
+
+    /// A bar of `steps` steps that clears itself when dropped.
+    pub fn progress(&self, activity: &'static str, steps: u64) -> ProgressBar {
+        if !self.shows_progress {
+            return ProgressBar::hidden();
+        }
+        let style = ProgressStyle::with_template("{prefix} {wide_bar} {human_pos}/{human_len} {eta} {msg}")
+            .expect("the template is valid");
+        ProgressBar::new(steps).with_style(style).with_prefix(activity).with_finish(ProgressFinish::AndClear)
+    }
+}
+
+/// Locks `mutex`. A panic elsewhere ends the run anyway, so poisoning carries no news.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// `count` with its noun, such as "1 file" or "3 files".
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    match count.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
+    }
+}

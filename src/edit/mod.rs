@@ -1,0 +1,1 @@
+//! Exact tree edit distance.

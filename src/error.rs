@@ -1,0 +1,157 @@
+//! The library's one error type.
+
+use std::{fmt, io, path::Path};
+
+/// The result of anything that can fail in dtdsim.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong, broadly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file could not be read or written.
+    Io(io::ErrorKind),
+    /// An input breaks the rules of its format.
+    Malformed,
+    /// An input is past a stated limit of size or nesting.
+    Limit,
+    /// A document asked for a file that it may not read.
+    Refused,
+    /// The request cannot be answered as it stands.
+    Usage,
+    /// A computation did not reach its tolerance.
+    Numeric,
+}
+
+/// A place in a file. Lines and columns count from 1; 0 means unknown.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Location {
+    /// The file, as the user would name it.
+    pub file: String,
+    /// The line.
+    pub line: u64,
+    /// The column, in characters.
+    pub column: u64,
+}
+
+impl Location {
+    /// A line and column of `file`.
+    pub fn new(file: impl AsRef<Path>, line: u64, column: u64) -> Self {
+        Self { file: file.as_ref().display().to_string(), line, column }
+    }
+
+    /// The place of byte `offset` in `text`, which is the whole of `file`.
+    pub fn in_text(file: impl AsRef<Path>, text: &str, offset: usize) -> Self {
+        let mut location = Self::new(file, 1, 1);
+        location.advance(&text.as_bytes()[..offset.min(text.len())]);
+        location
+    }
+
+    /// Moves past UTF-8 `text`. LF, CRLF and a lone CR each end a line.
+    pub(crate) fn advance(&mut self, text: &[u8]) {
+        let characters = |line: &[u8]| line.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() as u64;
+        match memchr::memrchr2(b'\n', b'\r', text) {
+            Some(last) => {
+                self.line += line_ends(text);
+                self.column = 1 + characters(&text[last + 1..]);
+            }
+            None => self.column += characters(text),
+        }
+    }
+}
+
+/// How many lines end in `text`.
+pub(crate) fn line_ends(text: &[u8]) -> u64 {
+    let lone_returns = memchr::memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n'));
+    (memchr::memchr_iter(b'\n', text).count() + lone_returns.count()) as u64
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.file)?;
+        [self.line, self.column].iter().take_while(|&&n| n > 0).try_for_each(|n| write!(f, ":{n}"))
+    }
+}
+
+/// A failure, shown as `file:line:column: cause`.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    location: Option<Location>,
+    cause: String,
+}
+
+impl Error {
+    /// An error with no location yet.
+    pub fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
+        Self(Box::new(Details { kind, location: None, cause: cause.into() }))
+    }
+
+    /// See [`ErrorKind::Malformed`].
+    pub fn malformed(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Malformed, cause)
+    }
+
+    /// See [`ErrorKind::Limit`].
+    pub fn limit(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Limit, cause)
+    }
+
+    /// See [`ErrorKind::Usage`].
+    pub fn usage(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Usage, cause)
+    }
+
+    /// Places the error, unless code nearer to the fault already has.
+    #[must_use]
+    pub fn at(mut self, location: Location) -> Self {
+        self.0.location.get_or_insert(location);
+        self
+    }
+
+    /// Places the error in `file`, unless it has a place.
+    #[must_use]
+    pub fn in_file(self, file: impl AsRef<Path>) -> Self {
+        self.at(Location::new(file, 0, 0))
+    }
+
+    /// What went wrong, broadly.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// Where it went wrong.
+    pub fn location(&self) -> Option<&Location> {
+        self.0.location.as_ref()
+    }
+
+    /// The cause, without the location.
+    pub fn cause(&self) -> &str {
+        &self.0.cause
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.location() {
+            Some(location) => write!(f, "{location}: {}", self.cause()),
+            None => f.write_str(self.cause()),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<io::Error> for Error {
+    /// Recovers an [`Error`] that travelled through a `Read` or `Write`.
+    fn from(error: io::Error) -> Self {
+        error.downcast().unwrap_or_else(|error| {
+            let text = error.to_string();
+            let cause = text.split(" (os error").next().unwrap_or(&text);
+            Self::new(ErrorKind::Io(error.kind()), cause)
+        })
+    }
+}

@@ -1,0 +1,1 @@
+//! Stochastic tree edit distance, and learning its probabilities.

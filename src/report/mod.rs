@@ -1,0 +1,1 @@
+//! Dendrograms, heat maps and the HTML page.

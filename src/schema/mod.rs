@@ -1,0 +1,3 @@
+//! Schema languages, parsed.
+
+pub mod relaxng;

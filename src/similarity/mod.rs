@@ -1,0 +1,1 @@
+//! How alike two collections are, and why.

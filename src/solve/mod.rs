@@ -1,0 +1,1 @@
+//! Least fixed points of polynomial systems.

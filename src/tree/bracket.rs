@@ -1,0 +1,161 @@
+//! Bracket notation: `{a{b}{c}}`, with `\` before a brace or backslash in a label.
+
+use std::fmt::{self, Write};
+use std::path::Path;
+use std::str::FromStr;
+
+use rustc_hash::FxHashMap;
+
+use super::{NamedTree, Tree, TreeBuilder, Visit};
+use crate::{Error, Label, Location, Result};
+
+/// Reads a bracket file: one tree a line, with an optional class and a tab before it.
+///
+/// Blank lines are passed over. The tree on line N is named `file:N`.
+pub fn parse_file(file: &Path, text: &str) -> Result<Vec<NamedTree>> {
+    let mut parser = Parser::default();
+    let mut trees = Vec::new();
+    let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
+    for (number, line) in (1..).zip(lines).filter(|(_, line)| !line.trim().is_empty()) {
+        let (class, brackets) = match line.split_once('\t') {
+            Some((class, brackets)) if !class.trim_start().starts_with('{') => (class.trim(), brackets),
+            _ => ("", line),
+        };
+        let tree = parser.tree(brackets, number).map_err(|Fault { offset, cause }| {
+            let column = line[..line.len() - brackets.len() + offset].chars().count() + 1;
+            Error::malformed(cause).at(Location::new(file, number.into(), column as u64))
+        })?;
+        let class = (!class.is_empty()).then(|| Label::new(class));
+        trees.push(NamedTree { name: format!("{}:{number}", file.display()), class, tree });
+    }
+    Ok(trees)
+}
+
+struct Fault {
+    offset: usize,
+    cause: &'static str,
+}
+
+#[derive(Default)]
+struct Parser<'t> {
+    /// Labels by their spelling, escapes included.
+    labels: FxHashMap<&'t str, Label>,
+}
+
+impl<'t> Parser<'t> {
+    /// tree ::= '{' label tree* '}'
+    fn tree(&mut self, text: &'t str, line: u32) -> Result<Tree, Fault> {
+        let mut builder = TreeBuilder::default();
+        let mut offset = text.len() - text.trim_start().len();
+        if !text[offset..].starts_with('{') {
+            return Err(Fault {
+                offset,
+                cause: "a tree starts with {, and a class before it ends with a tab",
+            });
+        }
+        loop {
+            match text.as_bytes().get(offset) {
+                Some(b'{') => {
+                    let spelling = label_spelling(&text[offset + 1..]);
+                    builder.open(*self.labels.entry(spelling).or_insert_with(|| unescape(spelling)), line);
+                    offset += 1 + spelling.len();
+                }
+                Some(b'}') => {
+                    offset += 1;
+                    match builder.close() {
+                        Some(tree) if text[offset..].trim().is_empty() => return Ok(tree),
+                        Some(_) => return Err(Fault { offset, cause: "text after the end of the tree" }),
+                        None => {}
+                    }
+                }
+                Some(_) => {
+                    return Err(Fault { offset, cause: "text after a child, where only { or } may follow" });
+                }
+                None => return Err(Fault { offset, cause: "the line ends before the tree's last }" }),
+            }
+        }
+    }
+}
+
+/// The start of `text`, up to its first unescaped brace.
+fn label_spelling(text: &str) -> &str {
+    let mut escaped = false;
+    let end = text.bytes().position(|byte| {
+        let ends = !escaped && matches!(byte, b'{' | b'}');
+        escaped = !escaped && byte == b'\\';
+        ends
+    });
+    &text[..end.unwrap_or(text.len())]
+}
+
+/// A backslash before anything but a brace or a backslash stands for itself.
+fn unescape(spelling: &str) -> Label {
+    let mut characters = spelling.chars().peekable();
+    let mut label = String::with_capacity(spelling.len());
+    while let Some(c) = characters.next() {
+        label.push(characters.next_if(|&next| c == '\\' && needs_escape(next)).unwrap_or(c));
+    }
+    Label::new(&label)
+}
+
+fn needs_escape(c: char) -> bool {
+    matches!(c, '{' | '}' | '\\')
+}
+
+impl FromStr for Tree {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Parser::default().tree(text, 0).map_err(|Fault { offset, cause }| {
+            Error::malformed(format!("{cause} (at character {})", text[..offset].chars().count() + 1))
+        })
+    }
+}
+
+impl fmt::Display for Tree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        for visit in self.walk(self.root()) {
+            let Visit::Open(node) = visit else {
+                text.push('}');
+                continue;
+            };
+            text.push('{');
+            for c in self.label(node).as_str().chars() {
+                if needs_escape(c) {
+                    text.push('\\');
+                }
+                text.write_char(c)?;
+            }
+        }
+        f.write_str(&text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_and_empty_labels_survive_a_round_trip() {
+        let text = r"{a b{}{\{\\\}{é}}}";
+        let tree: Tree = text.parse().unwrap();
+        assert_eq!(tree.label(2).as_str(), r"{\}");
+        assert_eq!(tree.to_string(), text);
+    }
+
+    #[test]
+    fn a_file_names_its_trees_by_line_whatever_the_line_ends() {
+        for end in ["\n", "\r\n", "\r"] {
+            let trees = parse_file(Path::new("f"), &["{a}", "", "odd\t{b} ", ""].join(end)).unwrap();
+            let seen: Vec<_> = trees.iter().map(|named| (named.name.as_str(), named.class)).collect();
+            assert_eq!(seen, [("f:1", None), ("f:3", Some("odd".into()))]);
+        }
+    }
+
+    #[test]
+    fn a_fault_has_its_line_and_column() {
+        let error = parse_file(Path::new("f"), "{a}\nc\t{a{b}x}").unwrap_err();
+        assert_eq!(error.to_string(), "f:2:8: text after a child, where only { or } may follow");
+    }
+}

@@ -1,0 +1,114 @@
+//! Running the binary, and the files to run it on.
+#![allow(dead_code)]
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+/// What a run of the binary printed.
+#[derive(Debug)]
+pub struct Run {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    /// Standard output, of a run that must have exited with 0.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.status, 0, "{}", self.stderr);
+        self.stdout
+    }
+
+    /// Checks the exit status and that standard error says `message`.
+    #[track_caller]
+    pub fn says(&self, status: i32, message: &str) -> &Self {
+        assert!(
+            self.status == status && self.stderr.contains(message),
+            "wanted {status} and {message:?}: {self:#?}"
+        );
+        self
+    }
+
+    /// The cells of tab-separated output, header included.
+    pub fn rows(&self) -> Vec<Vec<&str>> {
+        self.stdout.lines().map(|line| line.split('\t').collect()).collect()
+    }
+}
+
+/// Runs `dtdsim ARGS` in `folder`, with no catalog but those that `args` name.
+pub fn run_in(folder: &Path, args: &[&str], stdin: &str) -> Run {
+    let mut child = Command::new(env!("CARGO_BIN_EXE_dtdsim"))
+        .args(args)
+        .current_dir(folder)
+        .env("XML_CATALOG_FILES", "")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    // The command may end without reading its input.
+    let _ = child.stdin.take().unwrap().write_all(stdin.as_bytes());
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Run {
+        status: output.status.code().unwrap_or(-1),
+        stdout: text(&output.stdout),
+        stderr: text(&output.stderr),
+    }
+}
+
+/// Runs `dtdsim` at the top of the repository, with `line` split at spaces.
+pub fn dtdsim(line: &str) -> Run {
+    run_in(repository(), &words(line), "")
+}
+
+/// Runs `dtdsim` in the folder of real data, with `line` split at spaces.
+pub fn dtdsim_on_data(line: &str) -> Run {
+    run_in(&data(), &words(line), "")
+}
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The unpacked real corpora, for tests marked `#[ignore = "needs DTDSIM_DATA"]`.
+pub fn data() -> PathBuf {
+    std::env::var_os("DTDSIM_DATA").expect("DTDSIM_DATA names the folder of unpacked corpora").into()
+}
+
+fn words(line: &str) -> Vec<&str> {
+    line.split_whitespace().collect()
+}
+
+/// A temporary folder of files to run on.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        // The usual name starts with a dot, which would hide the folder.
+        let folder = Self(tempfile::Builder::new().prefix("dtdsim").tempdir().unwrap());
+        files.iter().for_each(|(name, content)| folder.write(name, content));
+        folder
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        let path = self.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
+    /// Runs `dtdsim` here, with `line` split at spaces.
+    pub fn dtdsim(&self, line: &str) -> Run {
+        run_in(self.path(), &words(line), "")
+    }
+}

@@ -1,0 +1,13 @@
+//! Tests of the built binary, one module a topic.
+
+mod common;
+
+mod audit;
+mod classify;
+mod explain;
+mod learn;
+mod matrix;
+mod relaxng;
+mod report;
+mod stats;
+mod ted;
