@@ -1,0 +1,8 @@
+//! The tables that users write: pairs of trees, and a value for each edit operation.
+
+mod operations;
+mod pairs;
+mod sheet;
+
+pub use operations::{OperationRow, OperationTable, operation_cell};
+pub use pairs::Pairs;

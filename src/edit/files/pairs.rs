@@ -1,0 +1,173 @@
+//! Pairs files: two trees a row, each a path or written out in brackets.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::sheet::{self, Row};
+use crate::input::Reader;
+use crate::resource::Resource;
+use crate::tree::NamedTree;
+use crate::{Error, Location, Result};
+
+/// The content of a pairs file.
+#[derive(Debug, Default)]
+pub struct Pairs {
+    /// The trees. One that several rows name is here once.
+    pub trees: Vec<NamedTree>,
+    /// Each row, as two places in `trees`.
+    pub pairs: Vec<(usize, usize)>,
+}
+
+/// What a cell stands for.
+enum Source<'a> {
+    Inline(&'a str),
+    /// A file, and which of its trees if the cell ends in `:N`.
+    File(PathBuf, Option<&'a str>),
+}
+
+impl Pairs {
+    /// Reads `file` and the trees that it names.
+    ///
+    /// A malformed row or a missing file is an error. A broken document is reported to the
+    /// reader's diagnostics, and its pairs are left out.
+    pub fn read(reader: &Reader, file: &Path) -> Result<Self> {
+        let text = reader.resolver.read_text(&Resource::named(file))?;
+        let folder = file.parent().unwrap_or(Path::new(""));
+        let is_pair = |row: &Row| (0..2).all(|column| names_a_tree(folder, row.cell(column)));
+        let rows = sheet::rows(&text, is_pair);
+        let cells = distinct_cells(file, body(file, folder, &rows)?);
+        let sources =
+            cells.firsts.iter().map(|(cell, place)| source(folder, cell).map_err(|e| e.at(place.clone())));
+        let sources: Vec<Source> = sources.collect::<Result<_>>()?;
+        let documents = read_files(reader, &sources)?;
+        let trees: Vec<Result<_>> = (sources.par_iter().zip(&cells.firsts))
+            .map(|(source, (cell, place))| {
+                tree(source, cell, place, &documents).map_err(|e| e.at(place.clone()))
+            })
+            .collect();
+
+        let mut pairs = Self::default();
+        let mut places = Vec::new();
+        for tree in trees {
+            let tree = tree?;
+            places.push(tree.is_some().then_some(pairs.trees.len()));
+            pairs.trees.extend(tree);
+        }
+        pairs.pairs = cells.pairs.iter().filter_map(|&[a, b]| places[a].zip(places[b])).collect();
+        Ok(pairs)
+    }
+}
+
+/// The rows below any title and header, each checked to hold a pair.
+fn body<'r>(file: &Path, folder: &Path, rows: &'r [Row]) -> Result<&'r [Row]> {
+    // A mistyped path must not pass for a header, so a header holds nothing like a path.
+    let is_data =
+        |cell: &String| cell.starts_with('{') || resembles_a_path(cell) || names_a_tree(folder, cell);
+    let start = rows.iter().position(|row| row.cells.iter().take(2).any(is_data));
+    let start = start.unwrap_or(rows.len().min(1));
+    let (above, body) = rows.split_at(start);
+    let width = above.last().map_or(2, |header| header.cells.len().max(2));
+    let fault = |line, cause: String| Err(Error::malformed(cause).at(Location::new(file, line, 0)));
+    let is_incomplete = |row: &Row| row.cell(0).is_empty() || row.cell(1).is_empty();
+    match body.iter().find(|row| is_incomplete(row) || row.cells.len() > width) {
+        Some(row) if is_incomplete(row) => {
+            fault(row.line, "a row needs two trees, with a tab or comma between".into())
+        }
+        Some(row) => fault(
+            row.line,
+            format!("this row has {} cells; quote a cell that holds the separator", row.cells.len()),
+        ),
+        None if body.is_empty() => fault(0, "there are no pairs in this file".into()),
+        None => Ok(body),
+    }
+}
+
+/// Whether `cell` ends in a file extension.
+fn resembles_a_path(cell: &str) -> bool {
+    cell.rsplit_once('.').is_some_and(|(_, extension)| {
+        extension.starts_with(char::is_alphabetic) && !extension.contains(char::is_whitespace)
+    })
+}
+
+fn names_a_tree(folder: &Path, cell: &str) -> bool {
+    match source(folder, cell) {
+        Ok(Source::Inline(brackets)) => brackets.ends_with('}'),
+        found => found.is_ok(),
+    }
+}
+
+/// The cells of all rows, with a path that is repeated taken once.
+struct Cells<'r> {
+    firsts: Vec<(&'r str, Location)>,
+    pairs: Vec<[usize; 2]>,
+}
+
+fn distinct_cells<'r>(file: &Path, rows: &'r [Row]) -> Cells<'r> {
+    let mut firsts = Vec::new();
+    let mut paths = FxHashMap::default();
+    let mut number = |row: &'r Row, column| {
+        let (cell, next) = (row.cell(column), firsts.len());
+        let number = if cell.starts_with('{') { next } else { *paths.entry(cell).or_insert(next) };
+        if number == next {
+            firsts.push((cell, Location::new(file, row.line, column as u64 + 1)));
+        }
+        number
+    };
+    let pairs = rows.iter().map(|row| [number(row, 0), number(row, 1)]).collect();
+    Cells { firsts, pairs }
+}
+
+fn source<'a>(folder: &Path, cell: &'a str) -> Result<Source<'a>> {
+    if cell.starts_with('{') {
+        return Ok(Source::Inline(cell));
+    }
+    let existing = |name: &str| Some(folder.join(name)).filter(|path| path.exists() && !path.is_dir());
+    let one_of_several = || {
+        let (name, number) = cell.rsplit_once(':')?;
+        Some(Source::File(existing(name)?, Some(number)))
+    };
+    existing(cell).map(|path| Source::File(path, None)).or_else(one_of_several).ok_or_else(|| {
+        Error::malformed(format!(
+            "there is no file {}, and a tree would start with {{",
+            folder.join(cell).display()
+        ))
+    })
+}
+
+/// The trees of each file, by name. A broken file has none.
+type Documents<'a> = FxHashMap<&'a Path, FxHashMap<String, NamedTree>>;
+
+fn read_files<'a>(reader: &Reader, sources: &'a [Source]) -> Result<Documents<'a>> {
+    let mut paths: Vec<&PathBuf> = (sources.iter())
+        .filter_map(|source| if let Source::File(path, _) = source { Some(path) } else { None })
+        .collect();
+    paths.sort();
+    paths.dedup();
+    let by_name =
+        |trees: Vec<NamedTree>| trees.into_iter().map(|named| (named.name.clone(), named)).collect();
+    let read = |path: &'a PathBuf| Ok((path.as_path(), by_name(reader.trees(std::slice::from_ref(path))?)));
+    paths.into_par_iter().map(read).collect::<Vec<Result<_>>>().into_iter().collect()
+}
+
+/// The tree of a cell, or `None` if its file is broken.
+fn tree(source: &Source, cell: &str, place: &Location, documents: &Documents) -> Result<Option<NamedTree>> {
+    let (path, number) = match source {
+        Source::Inline(brackets) => {
+            return Ok(Some(NamedTree { name: place.to_string(), class: None, tree: brackets.parse()? }));
+        }
+        Source::File(path, number) => (path, number),
+    };
+    let trees = &documents[path.as_path()];
+    let found = match number {
+        _ if trees.is_empty() => return Ok(None),
+        Some(number) => trees.get(&format!("{}:{number}", path.display())),
+        None => trees.values().next().filter(|_| trees.len() == 1),
+    };
+    let named = found.ok_or_else(|| match number {
+        Some(number) => Error::malformed(format!("{} has no tree {number}", path.display())),
+        None => Error::malformed(format!("{cell} holds {} trees: name one, as in {cell}:1", trees.len())),
+    })?;
+    Ok(Some(NamedTree { name: cell.into(), ..named.clone() }))
+}

@@ -1,0 +1,62 @@
+//! Delimited text, as editors and spreadsheets save it.
+
+use crate::error::line_ends;
+use crate::table::looks_like_formula;
+
+/// How far down the first row that settles the separator may stand.
+const ROWS_TO_TRY: usize = 30;
+
+/// A row that is not blank.
+#[derive(Debug)]
+pub(super) struct Row {
+    pub line: u64,
+    /// Trimmed, and without the empty cells that end the row.
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    /// The cell in `column`, which is empty past the end of the row.
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+}
+
+/// Splits `text` at the first of tab, comma and semicolon under which an early row `fits`.
+///
+/// If none does, the one that makes the most cells lets the caller say what is wrong.
+pub(super) fn rows(text: &str, fits: impl Fn(&Row) -> bool) -> Vec<Row> {
+    let separators = [b'\t', b',', b';'].into_iter();
+    let early = |separator| split(text, separator).take(ROWS_TO_TRY);
+    let separator =
+        separators.clone().find(|&separator| early(separator).any(|row| fits(&row))).or_else(|| {
+            separators
+                .rev()
+                .max_by_key(|&separator| early(separator).filter(|row| row.cells.len() > 1).count())
+        });
+    split(text, separator.unwrap_or(b'\t')).collect()
+}
+
+fn split(text: &str, separator: u8) -> impl Iterator<Item = Row> + '_ {
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    let (mut line, mut counted) = (1, 0);
+    // Text in memory that may have ragged rows leaves the reader nothing to fail on.
+    reader.into_records().flatten().filter_map(move |record| {
+        // The reader's own line numbers go astray after blank lines and lone CRs.
+        let after_previous = record.position()?.byte() as usize;
+        let start = text.len() - text[after_previous..].trim_start_matches(['\r', '\n']).len();
+        line += line_ends(&text.as_bytes()[counted..start]);
+        counted = start;
+        let mut cells: Vec<String> = record.iter().map(|cell| unguarded(cell.trim()).to_owned()).collect();
+        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
+        Some(Row { line, cells })
+    })
+}
+
+/// Undoes what CSV output does to keep a spreadsheet from running a cell.
+fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| looks_like_formula(rest)).unwrap_or(cell)
+}
