@@ -1,17 +1,159 @@
 //! `dtdsim diff`.
 
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use anstyle::{AnsiColor, Style};
+use clap::ColorChoice;
+
 use super::Outcome;
-use crate::diagnostics::Diagnostics;
+use super::output::{Format, OutputArgs};
+use super::reading::ReadArgs;
+use super::ted::options::EditArgs;
+use crate::diagnostics::{Diagnostics, counted};
+use crate::edit::{Action, Edit, Site, operation_cell};
+use crate::input::Reader;
+use crate::table::{Cell, Precision, printable};
+use crate::tree::NamedTree;
 use crate::{Error, Result};
 
+const HEADER: [&str; 9] = ["edit", "from", "to", "nodes", "cost", "a_line", "a_path", "b_line", "b_path"];
+
+const EXAMPLES: &str = "\
+Edits come in document order, and their costs add up to the distance that `dtdsim ted` gives.
+delete and insert take a whole subtree; unwrap and wrap take one element and keep its children.
+The exit status is 0 if the trees are equal, 1 if they differ and 2 on an error.
+
+Examples:
+  dtdsim diff old.xml new.xml
+  dtdsim diff old.xml new.xml --text=content --ignore note
+  dtdsim diff old.xml new.xml --costs costs.tsv --format json";
+
+/// Show the cheapest edits that turn one document into another
 #[derive(clap::Args)]
-#[command(hide = true)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The document or bracket file to start from; FILE:N is tree N of several
+    a: PathBuf,
+    /// The one to arrive at
+    b: PathBuf,
+    #[command(flatten)]
+    edit: EditArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    /// When to colour the table format
+    #[arg(long, alias = "color", value_name = "WHEN", default_value = "auto", help_heading = "Output")]
+    colour: ColorChoice,
+}
 
 impl Args {
-    pub fn run(self, _diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
-        Err(Error::usage("this command is not built yet"))
+    pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
+        let reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
+        let (a, b) = rayon::join(|| one_tree(&reader, &self.a), || one_tree(&reader, &self.b));
+        let (trees, costs) = ([a?, b?], self.edit.costs(&reader)?);
+        let script = self.edit.engine(&reader, &trees, &costs).script(0, 1)?;
+        let edits = script.edits([&trees[0].tree, &trees[1].tree], &costs);
+        if self.output.format() == Format::Table {
+            let page = Page { is_coloured: self.is_coloured() };
+            self.output.write(|out| Ok(page.write(out, &trees, &edits, script.distance)?))?;
+        } else {
+            self.output.table(&HEADER, |table| edits.iter().try_for_each(|edit| table.row(cells(edit))))?;
+        }
+        Ok(if trees[0].tree == trees[1].tree { Outcome::Done } else { Outcome::Found })
     }
+
+    fn is_coloured(&self) -> bool {
+        let terminal_allows =
+            || anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+        match self.colour {
+            ColorChoice::Auto => self.output.file.is_none() && terminal_allows(),
+            choice => choice == ColorChoice::Always,
+        }
+    }
+}
+
+fn one_tree(reader: &Reader, path: &Path) -> Result<NamedTree> {
+    let name = path.to_string_lossy();
+    let file =
+        name.rsplit_once(':').map(|(file, _)| Path::new(file)).filter(|file| !path.exists() && file.exists());
+    let mut trees = reader.trees(&[file.unwrap_or(path).into()])?;
+    trees.retain(|named| file.is_none() || named.name == name);
+    match trees.len() {
+        1 => Ok(trees.remove(0)),
+        0 => Err(Error::usage("there is no tree to compare").in_file(path)),
+        count => {
+            Err(Error::usage(format!("there are {count} trees here: name one, such as {}", trees[0].name))
+                .in_file(path))
+        }
+    }
+}
+
+fn cells(edit: &Edit) -> [Cell<'_>; 9] {
+    let [a, b] = &edit.sites;
+    let label = |site: &Site| site.label.map(|label| operation_cell(Some(label))).into();
+    let line = |site: &Site| (site.line > 0).then_some(u64::from(site.line)).into();
+    let (action, nodes, cost) = (edit.action.name().into(), edit.nodes.into(), edit.cost.into());
+    [action, label(a), label(b), nodes, cost, line(a), (&a.path).into(), line(b), (&b.path).into()]
+}
+
+/// The script for a person: a line for each edit.
+struct Page {
+    is_coloured: bool,
+}
+
+impl Page {
+    /// Descriptions are aligned unless they are longer than this.
+    const WIDEST: usize = 32;
+
+    fn write(
+        &self,
+        out: &mut dyn Write,
+        [a, b]: &[NamedTree; 2],
+        edits: &[Edit],
+        distance: f64,
+    ) -> std::io::Result<()> {
+        if edits.is_empty() {
+            return Ok(());
+        }
+        let (bold, dim) = (self.styled(Style::new().bold()), self.styled(Style::new().dimmed()));
+        writeln!(out, "{bold}a: {}\nb: {}{bold:#}", printable(&a.name), printable(&b.name))?;
+        let descriptions = Vec::from_iter(edits.iter().map(description));
+        let lengths = descriptions.iter().map(|text| text.chars().count());
+        let width = lengths.filter(|&length| length <= Self::WIDEST).max().unwrap_or(0);
+        for (edit, description) in edits.iter().zip(descriptions) {
+            let colour = self.styled(sign_and_colour(edit.action).1.on_default());
+            write!(out, "{colour}{description:width$}{colour:#}")?;
+            for (side, site) in ["a", "b"].iter().zip(&edit.sites) {
+                let (style, relation) = if site.label.is_some() { (Style::new(), "") } else { (dim, "in ") };
+                write!(out, "  {style}{side}:{} {relation}{}{style:#}", site.line, printable(&site.path))?;
+            }
+            writeln!(out)?;
+        }
+        let distance = Cell::Number(distance).render(Precision::Full).into_owned();
+        writeln!(out, "{bold}{}, distance {distance}{bold:#}", counted(edits.len(), "edit"))
+    }
+
+    fn styled(&self, style: Style) -> Style {
+        if self.is_coloured { style } else { Style::new() }
+    }
+}
+
+fn sign_and_colour(action: Action) -> (char, AnsiColor) {
+    match action {
+        Action::Delete | Action::Unwrap => ('-', AnsiColor::Red),
+        Action::Insert | Action::Wrap => ('+', AnsiColor::Green),
+        Action::Relabel | Action::Keep => ('~', AnsiColor::Yellow),
+    }
+}
+
+fn description(edit: &Edit) -> String {
+    let labels = Vec::from_iter(
+        edit.sites.iter().filter_map(|site| site.label.map(|label| operation_cell(Some(label)))),
+    );
+    let extent = if edit.nodes > 1 { format!(" ({} nodes)", edit.nodes) } else { String::new() };
+    let sign = sign_and_colour(edit.action).0;
+    format!("{sign} {} {}{extent}", edit.action.name(), printable(&labels.join(" → ")))
 }

@@ -1,5 +1,7 @@
 //! What each edit operation costs.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use crate::{Error, Label, Result};
@@ -52,6 +54,11 @@ impl Costs {
         check(cost, matches!(operation, (Some(_), Some(_))))?;
         self.listed.insert(operation, cost);
         Ok(())
+    }
+
+    /// The labels of the listed operations.
+    pub fn labels(&self) -> BTreeSet<Label> {
+        self.listed.keys().flat_map(|&(from, to)| [from, to]).flatten().collect()
     }
 
     /// The cost of `operation`.

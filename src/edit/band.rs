@@ -1,0 +1,272 @@
+//! Tables cut down to a band, under any costs: for close trees, and for tracing scripts.
+//!
+//! A script with few deletions and insertions maps only nodes whose postorder numbers are close
+//! (Touzet). Cells outside the band are taken to gain no more than those inside, so every value
+//! is the gain of some mapping, and the best one's if that stays in the band.
+
+use std::ops::Range;
+
+use super::forest::Forest;
+use super::gains::{Affordable, Gains};
+use super::index::path_tops;
+use super::script::Mapping;
+
+/// The cells `(i, j)` with `j` in `i + start..i + start + width`, counting nodes from each tree's first.
+#[derive(Clone, Copy, Debug)]
+struct Band {
+    start: isize,
+    width: usize,
+}
+
+impl Band {
+    /// Where scripts between two forests stay if they have at most `gaps` deletions and insertions.
+    fn around(forests: &[Range<usize>; 2], gaps: usize) -> Self {
+        let [first, last] = [(forests[0].start, forests[1].start), (forests[0].end, forests[1].end)]
+            .map(|(i, j)| j as isize - i as isize);
+        let spare = gaps.saturating_sub(first.abs_diff(last)) / 2;
+        Self { start: first.min(last) - spare as isize, width: first.abs_diff(last) + 2 * spare + 1 }
+    }
+
+    /// Those of `columns` that lie in the band in row `i`.
+    fn row(self, i: usize, columns: &Range<usize>) -> Range<usize> {
+        let start = i as isize + self.start;
+        let clamp = |j: isize| j.clamp(columns.start as isize, columns.end as isize) as usize;
+        clamp(start)..clamp(start + self.width as isize)
+    }
+
+    fn offset(self, i: usize, j: usize) -> Option<usize> {
+        usize::try_from(j as isize - i as isize - self.start).ok().filter(|&offset| offset < self.width)
+    }
+}
+
+/// How the best gain of a cell comes about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Choice {
+    Delete,
+    Insert,
+    Map,
+}
+
+/// What a table needs to know of other tables, and what it has to tell.
+trait Surroundings {
+    /// What the descendants of two inner nodes gain.
+    fn below(&self, i: usize, j: usize) -> u64;
+    /// The same, found for two nodes that both start where the table does.
+    fn found_below(&mut self, _i: usize, _j: usize, _gain: u64) {}
+    fn chose(&mut self, _choice: Choice) {}
+}
+
+/// Fills one table at a time.
+struct Filler<'a> {
+    trees: [&'a Forest; 2],
+    tops: Vec<u32>,
+    gains: &'a Gains,
+    /// The row in hand. Cell `c` is for the forest that ends just before node `c`.
+    row: Vec<u64>,
+    /// For each subtree that has begun, the band of the row before it: its first cell and its place in `far`.
+    begun: Vec<(usize, usize)>,
+    far: Vec<u64>,
+    cells: u64,
+}
+
+impl<'a> Filler<'a> {
+    fn new(trees: [&'a Forest; 2], gains: &'a Gains) -> Self {
+        let (tops, row) = (path_tops(&trees[0].sizes), vec![0; trees[1].len() + 1]);
+        Self { trees, tops, gains, row, begun: Vec::new(), far: Vec::new(), cells: 0 }
+    }
+
+    /// Fills the table of two forests, and gives the gain of the last cell in the band.
+    fn fill(
+        &mut self,
+        [rows, columns]: [Range<usize>; 2],
+        band: Band,
+        around: &mut impl Surroundings,
+    ) -> u64 {
+        self.begun.clear();
+        self.far.clear();
+        let mut filled = columns.start;
+        self.row[filled] = 0;
+        for i in rows.clone() {
+            let cells = band.row(i, &columns);
+            if cells.start == columns.end {
+                break;
+            }
+            while filled < cells.end {
+                self.row[filled + 1] = self.row[filled];
+                filled += 1;
+            }
+            if self.trees[0].size(i) == 1 {
+                self.begun.push((cells.start, self.far.len()));
+                self.far.extend(&self.row[cells.start..=cells.end]);
+            }
+            self.fill_row(i, cells, [rows.start, columns.start], around);
+            if self.tops[self.trees[0].first(i)] as usize == i {
+                self.far.truncate(self.begun.pop().map_or(0, |(_, place)| place));
+            }
+        }
+        self.row[filled]
+    }
+
+    fn fill_row(
+        &mut self,
+        i: usize,
+        cells: Range<usize>,
+        starts: [usize; 2],
+        around: &mut impl Surroundings,
+    ) {
+        let [a, b] = self.trees;
+        let (far_start, place) = self.begun[self.begun.len() - 1];
+        let far = &self.far[place..];
+        let (label, is_inner, is_on_path) = (a.labels[i], a.size(i) > 1, a.first(i) == starts[0]);
+        let (mut left, mut diagonal) = (self.row[cells.start], self.row[cells.start]);
+        self.cells += cells.len() as u64 + 4;
+        for (cell, j) in self.row[cells.start + 1..=cells.end].iter_mut().zip(cells) {
+            let below = if !is_inner || b.size(j) == 1 {
+                0
+            } else if is_on_path && b.first(j) == starts[1] {
+                around.found_below(i, j, diagonal);
+                diagonal
+            } else {
+                around.below(i, j)
+            };
+            let before = far.get(b.first(j).wrapping_sub(far_start)).copied().unwrap_or(0);
+            let mapping = before + below + self.gains.of(label, b.labels[j]);
+            let gap = left.max(*cell);
+            // Where both are optimal, a deletion or insertion tells a reader more than a relabelling.
+            around.chose(match mapping > gap || mapping == gap && label == b.labels[j] {
+                true => Choice::Map,
+                false if *cell == gap => Choice::Delete,
+                false => Choice::Insert,
+            });
+            left = gap.max(mapping);
+            diagonal = std::mem::replace(cell, left);
+        }
+    }
+}
+
+/// What the descendants of each pair of inner nodes in a band gain.
+pub(super) struct Banded {
+    band: Band,
+    /// Each node's number among the inner nodes of the first tree.
+    ranks: Vec<u32>,
+    gains: Vec<u64>,
+}
+
+impl Surroundings for Banded {
+    fn below(&self, i: usize, j: usize) -> u64 {
+        self.slot(i, j).map_or(0, |slot| self.gains[slot])
+    }
+
+    fn found_below(&mut self, i: usize, j: usize, gain: u64) {
+        self.slot(i, j).into_iter().for_each(|slot| self.gains[slot] = gain);
+    }
+}
+
+impl Banded {
+    pub fn bytes([a, _]: [&Forest; 2], gaps: usize) -> u64 {
+        (a.sizes.iter().filter(|&&size| size > 1).count() * size_of::<u64>()) as u64 * (gaps as u64 + 1)
+    }
+
+    /// The best gain with at most `gaps` deletions and insertions, or more, unless that takes
+    /// over `allowed` cells.
+    pub fn solve(trees: [&Forest; 2], gains: &Gains, gaps: usize, allowed: u64) -> Option<(u64, Self)> {
+        let [a, b] = trees;
+        let band = Band::around(&trees.map(|tree| 0..tree.len()), gaps);
+        let count_inner =
+            |count: &mut u32, &size: &u32| Some(std::mem::replace(count, *count + u32::from(size > 1)));
+        let ranks: Vec<u32> = a.sizes.iter().scan(0, count_inner).collect();
+        let mut banded = Self { band, gains: vec![0; (ranks[a.len() - 1] as usize + 1) * band.width], ranks };
+        let (mut filler, tops) = (Filler::new(trees, gains), path_tops(&b.sizes));
+        // A table needs those that start later in both trees, or later in one and alike in the other.
+        for i in (0..a.len()).rev() {
+            let top = filler.tops[i] as usize;
+            let firsts = if top > i { band.row(i, &(0..b.len())) } else { 0..0 };
+            for j in firsts.rev().filter(|&j| tops[j] as usize > j && (i, j) != (0, 0)) {
+                filler.fill([i..top + 1, j..tops[j] as usize + 1], band, &mut banded);
+            }
+            if filler.cells > allowed {
+                return None;
+            }
+        }
+        Some((filler.fill(trees.map(|tree| 0..tree.len()), band, &mut banded), banded))
+    }
+
+    pub fn gain_below(&self, i: usize, j: usize) -> u64 {
+        self.below(i, j)
+    }
+
+    fn slot(&self, i: usize, j: usize) -> Option<usize> {
+        Some(self.ranks[i] as usize * self.band.width + self.band.offset(i, j)?)
+    }
+}
+
+/// Records the choices of one table, row by row.
+struct Tracer<F> {
+    below: F,
+    choices: Vec<Choice>,
+}
+
+impl<F: Fn(usize, usize) -> u64> Surroundings for Tracer<F> {
+    fn below(&self, i: usize, j: usize) -> u64 {
+        (self.below)(i, j)
+    }
+
+    fn chose(&mut self, choice: Choice) {
+        self.choices.push(choice);
+    }
+}
+
+/// The memory that [`trace`] takes at most, if scripts have no more than `gaps` deletions and insertions.
+pub(super) fn trace_bytes([a, b]: [&Forest; 2], gaps: usize) -> u64 {
+    a.len() as u64 * b.len().min(gaps + 1) as u64
+}
+
+/// A mapping that gains `gain`, given what the descendants of pairs of inner nodes gain.
+pub(super) fn trace(
+    trees: [&Forest; 2],
+    gains: &Gains,
+    gain: u64,
+    below: impl Fn(usize, usize) -> u64,
+) -> Mapping {
+    let [a, b] = trees;
+    let affordable = Affordable::new(gains, a, b);
+    let (mut filler, mut tracer) = (Filler::new(trees, gains), Tracer { below, choices: Vec::new() });
+    let mut mapping = Mapping::new();
+    let mut pending = vec![(trees.map(|tree| 0..tree.len()), gain)];
+    while let Some((forests, gain)) = pending.pop() {
+        let [rows, columns] = forests.clone();
+        let distance = gains.replacing(&a.labels[rows.clone()], &b.labels[columns.clone()]) - gain;
+        let band = Band::around(&forests, affordable.gaps(distance));
+        let count_cells =
+            |count: &mut usize, i| Some(std::mem::replace(count, *count + band.row(i, &columns).len()));
+        let row_starts: Vec<usize> = (rows.start..=rows.end).scan(0, count_cells).collect();
+        tracer.choices.clear();
+        tracer.choices.reserve_exact(row_starts[rows.len()]);
+        filler.fill(forests, band, &mut tracer);
+
+        let mut ends = [rows.end, columns.end];
+        while ends[0] > rows.start && ends[1] > columns.start {
+            let [i, j] = ends.map(|end| end - 1);
+            let cells = band.row(i, &columns);
+            let choice = match cells.contains(&j) {
+                true => tracer.choices[row_starts[i - rows.start] + j - cells.start],
+                false if j < cells.start => Choice::Delete,
+                false => Choice::Insert,
+            };
+            ends = match choice {
+                Choice::Delete => [i, j + 1],
+                Choice::Insert => [i + 1, j],
+                Choice::Map => {
+                    mapping.extend((gains.signed(a.labels[i], b.labels[j]) >= 0).then_some((i, j)));
+                    let (firsts, are_inner) = ([a.first(i), b.first(j)], a.size(i).min(b.size(j)) > 1);
+                    let is_in_this_table = are_inner && firsts == [rows.start, columns.start];
+                    if are_inner && !is_in_this_table {
+                        pending.push(([a.descendants(i), b.descendants(j)], tracer.below(i, j)));
+                    }
+                    if is_in_this_table { [i, j] } else { firsts }
+                }
+            };
+        }
+    }
+    mapping
+}

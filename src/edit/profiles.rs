@@ -1,0 +1,101 @@
+//! For a label, what it gains against each cell of a row of labels.
+
+use rustc_hash::FxHashMap;
+
+use super::forest::LabelId;
+use super::gains::{Gains, STRANGERS};
+use super::simd::{Lane, Row};
+
+/// A row of labels, numbered afresh so that a table over them is short.
+#[derive(Debug, Default)]
+pub(super) struct Spelling {
+    labels: Vec<LabelId>,
+    numbers: FxHashMap<LabelId, u32>,
+    pub cells: Vec<u32>,
+}
+
+impl Spelling {
+    /// The number of a cell that has no label and gains nothing.
+    pub const BLANK: u32 = 0;
+
+    pub fn number(&mut self, label: LabelId) -> u32 {
+        *self.numbers.entry(label).or_insert_with(|| {
+            self.labels.push(label);
+            self.labels.len() as u32
+        })
+    }
+}
+
+/// Makes each label's row of gains when it is first needed.
+pub(super) struct Profiles<'a, L> {
+    spelling: &'a Spelling,
+    gains: &'a Gains,
+    /// What to add to each cell.
+    base: &'a [L],
+    /// The gains are divided by this, rounding up.
+    divisor: u64,
+    /// Row 0 serves every unlisted label that no cell has.
+    rows: Vec<Row<L>>,
+    row_of: FxHashMap<LabelId, usize>,
+}
+
+impl<'a, L: Lane> Profiles<'a, L> {
+    /// Past this many bytes, the rows made so far are forgotten.
+    pub const MOST_BYTES: usize = 16 << 20;
+
+    pub fn new(spelling: &'a Spelling, gains: &'a Gains, base: &'a [L], divisor: u64) -> Self {
+        let mut profiles =
+            Self { spelling, gains, base, divisor, rows: Vec::new(), row_of: FxHashMap::default() };
+        profiles.rows.push(profiles.looked_up(STRANGERS[2]));
+        profiles
+    }
+
+    /// The rows of `labels`.
+    pub fn get<const N: usize>(&mut self, labels: [LabelId; N]) -> [&Row<L>; N] {
+        if self.rows.len() * size_of_val(self.base) > Self::MOST_BYTES {
+            self.rows.truncate(1);
+            self.row_of.clear();
+        }
+        labels.map(|label| self.row(label)).map(|row| &self.rows[row])
+    }
+
+    fn row(&mut self, label: LabelId) -> usize {
+        if let Some(&row) = self.row_of.get(&label) {
+            return row;
+        }
+        let made = match self.spelling.numbers.get(&label) {
+            _ if self.gains.is_listed(label) => Some(self.looked_up(label)),
+            Some(&number) => Some(self.like_a_stranger_but_at(number, label)),
+            None => None,
+        };
+        let row = if made.is_some() { self.rows.len() } else { 0 };
+        self.rows.extend(made);
+        self.row_of.insert(label, row);
+        row
+    }
+
+    fn gain(&self, from: LabelId, to: LabelId) -> L {
+        L::from_units(self.gains.of(from, to).div_ceil(self.divisor))
+    }
+
+    fn looked_up(&self, label: LabelId) -> Row<L> {
+        let mut by_number = vec![L::default()];
+        by_number.extend(self.spelling.labels.iter().map(|&other| self.gain(label, other)));
+        let mut row = Row::zeroed(self.base.len());
+        for ((cell, &base), &number) in row.iter_mut().zip(self.base).zip(&self.spelling.cells) {
+            *cell = base + by_number[number as usize];
+        }
+        row
+    }
+
+    fn like_a_stranger_but_at(&self, own_number: u32, label: LabelId) -> Row<L> {
+        let (as_stranger, as_itself) = (self.gain(STRANGERS[2], label), self.gain(label, label));
+        let mut row = Row::zeroed(self.base.len());
+        for ((cell, &usual), &number) in row.iter_mut().zip(&*self.rows[0]).zip(&self.spelling.cells) {
+            let (less, more) =
+                if number == own_number { (as_stranger, as_itself) } else { Default::default() };
+            *cell = usual - less + more;
+        }
+        row
+    }
+}

@@ -1,0 +1,182 @@
+//! Many distances at once.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::dense::Batch;
+use super::engine::{Engine, Estimate, Ops, Request};
+use crate::Error;
+
+/// A tree with no more columns than this shares a row with others.
+const MOST_COLUMNS_OF_ONE: u64 = 1200;
+/// The columns of a batch. Its rows are then long, and still in the fastest cache.
+const COLUMNS_OF_A_BATCH: u64 = 4000;
+
+/// One row of a table of distances.
+#[derive(Clone, Debug)]
+pub struct Query {
+    /// The tree that the distances are from.
+    pub tree: usize,
+    /// The part of the list of targets that they are to.
+    pub among: Range<usize>,
+}
+
+/// Hears how a long computation is going, from any thread.
+pub trait Observer: Sync {
+    /// This many more pairs are dealt with.
+    fn advanced(&self, _pairs: usize) {}
+    /// A pair did not fit in memory, and is left without a value.
+    fn failed(&self, _a: usize, _b: usize, _error: Error) {}
+}
+
+impl Observer for () {}
+
+/// A distance, with its query and its place among the targets.
+type Cell = (usize, usize, f64);
+
+impl Engine {
+    /// The distance of each pair, or NaN where it does not fit in memory.
+    pub fn distances(&self, pairs: &[(usize, usize)], observer: &impl Observer) -> Vec<f64> {
+        let time = |index: usize| Estimate::of(&self.trees[pairs[index].0], &self.trees[pairs[index].1]).0;
+        let threads = rayon::current_num_threads();
+        let distance = |index: usize, threads| {
+            let (a, b) = pairs[index];
+            let value = self.observed(a, b, Request::distance(threads), observer);
+            observer.advanced(1);
+            (index, value)
+        };
+        // The longest go first. One that would outlast all the rest has every thread to itself.
+        let mut order = Vec::from_iter(0..pairs.len());
+        order.sort_by_cached_key(|&index| Reverse(time(index) as u64));
+        let mut rest: f64 = order.iter().map(|&index| time(index)).sum();
+        let outlasts = |&&index: &&usize| {
+            rest -= time(index);
+            time(index) * (threads - 1) as f64 > 1.5 * rest.max(0.0)
+        };
+        let (alone, shared) = order.split_at(order.iter().take_while(outlasts).count());
+        let mut found: Vec<_> = alone.iter().map(|&index| distance(index, threads)).collect();
+        found.par_extend(shared.iter().par_bridge().map(|&index| distance(index, 1)));
+        found.sort_unstable_by_key(|&(index, _)| index);
+        found.into_iter().map(|(_, value)| value).collect()
+    }
+
+    pub(super) fn observed(&self, a: usize, b: usize, request: Request, observer: &impl Observer) -> f64 {
+        let answer = self.compare(a, b, request).map_err(|error| observer.failed(a, b, error));
+        answer.map_or(f64::NAN, |(units, _)| self.value(a, b, units))
+    }
+
+    /// For each query, its distances to its part of `targets`; NaN where they do not fit in memory.
+    pub fn table(&self, queries: &[Query], targets: &[usize], observer: &impl Observer) -> Vec<Vec<f64>> {
+        let start = queries.iter().map(|query| query.among.start).min().unwrap_or(0);
+        let end = queries.iter().map(|query| query.among.end).max().unwrap_or(0);
+        let (small_queries, large_queries): (Vec<_>, Vec<_>) =
+            (0..queries.len()).partition(|&row| self.is_small(queries[row].tree));
+        let (small_targets, large_targets): (Vec<_>, Vec<_>) =
+            (start..end).partition(|&column| self.is_small(targets[column]));
+        let sheet = Sheet { engine: self, queries, targets, observer };
+
+        let mut table: Vec<_> = queries.iter().map(|query| vec![f64::NAN; query.among.len()]).collect();
+        let mut enter = |(row, column, value): Cell| table[row][column - queries[row].among.start] = value;
+        sheet.in_batches(&small_targets, &Vec::from_iter(0..queries.len()), false).for_each(&mut enter);
+        sheet.in_batches(&small_queries, &large_targets, true).for_each(&mut enter);
+        let cells =
+            large_queries.iter().flat_map(|&row| large_targets.iter().map(move |&column| (row, column)));
+        let cells: Vec<_> = cells.filter(|(row, column)| queries[*row].among.contains(column)).collect();
+        let pairs: Vec<_> = cells.iter().map(|&(row, column)| (queries[row].tree, targets[column])).collect();
+        cells
+            .iter()
+            .zip(self.distances(&pairs, observer))
+            .for_each(|(&(row, column), value)| enter((row, column, value)));
+        table
+    }
+
+    /// Whether `tree` goes into batches.
+    pub(super) fn is_small(&self, tree: usize) -> bool {
+        self.ops == Ops::Node && self.columns(tree) <= MOST_COLUMNS_OF_ONE
+    }
+
+    fn columns(&self, tree: usize) -> u64 {
+        self.trees[tree].spans.into_iter().min().unwrap_or(0)
+    }
+
+    /// A batch of `trees`, as the targets of edits from `others` or, if `is_reversed`, as their sources.
+    pub(super) fn batch(
+        &self,
+        trees: &[usize],
+        others: impl Iterator<Item = usize>,
+        is_reversed: bool,
+    ) -> Batch<'_> {
+        let dearest = |trees: &mut dyn Iterator<Item = usize>, as_target: bool| {
+            trees.map(|tree| self.trees[tree].whole[usize::from(as_target)]).max().unwrap_or(0)
+        };
+        let total = dearest(&mut trees.iter().copied(), !is_reversed) + dearest(&mut { others }, is_reversed);
+        let forests: Vec<_> = trees.iter().map(|&tree| &self.trees[tree].forest).collect();
+        Batch::new(&forests, &self.gains[usize::from(is_reversed)], total, self.kernels)
+    }
+}
+
+/// A table that is being filled.
+struct Sheet<'a, O> {
+    engine: &'a Engine,
+    queries: &'a [Query],
+    targets: &'a [usize],
+    observer: &'a O,
+}
+
+impl<O: Observer> Sheet<'_, O> {
+    /// The cells where columns `batched` meet rows `others` or, if `is_reversed`, rows meet columns.
+    fn in_batches(
+        &self,
+        batched: &[usize],
+        others: &[usize],
+        is_reversed: bool,
+    ) -> impl Iterator<Item = Cell> + use<O> {
+        let mut columns = 0;
+        let batches: Vec<_> = (batched.split_inclusive(|&index| {
+            columns += self.engine.columns(self.tree(index, is_reversed));
+            columns >= COLUMNS_OF_A_BATCH && std::mem::take(&mut columns) > 0
+        }))
+        .collect();
+        // Laying a batch out is worth sharing, so the others are split only to give every thread work.
+        let parts = (4 * (rayon::current_num_threads() - 1)).div_ceil(batches.len().max(1)).max(1);
+        let jobs = batches.iter().flat_map(|&batch| {
+            others.chunks(others.len().div_ceil(parts).max(1)).map(move |part| (batch, part))
+        });
+        let jobs: Vec<_> = jobs.collect();
+        let cells: Vec<_> = jobs
+            .par_iter()
+            .with_max_len(1)
+            .map(|&(batch, part)| self.meet(batch, part, is_reversed))
+            .collect();
+        cells.into_iter().flatten()
+    }
+
+    fn tree(&self, index: usize, is_row: bool) -> usize {
+        if is_row { self.queries[index].tree } else { self.targets[index] }
+    }
+
+    fn meet(&self, batch: &[usize], others: &[usize], is_reversed: bool) -> Vec<Cell> {
+        let cell = |own: usize, other: usize| {
+            let (row, column) = if is_reversed { (own, other) } else { (other, own) };
+            self.queries[row].among.contains(&column).then_some((row, column))
+        };
+        let trees: Vec<_> = batch.iter().map(|&own| self.tree(own, is_reversed)).collect();
+        let other_trees = others.iter().map(|&other| self.tree(other, !is_reversed));
+        let (mut cells, mut gains) = (Vec::new(), Vec::new());
+        self.engine.batch(&trees, other_trees, is_reversed).open(|meet| {
+            for &other in others.iter().filter(|&&other| batch.iter().any(|&own| cell(own, other).is_some()))
+            {
+                meet(self.engine.trees[self.tree(other, !is_reversed)].rows(), &mut gains);
+                cells.extend(batch.iter().zip(&gains).filter_map(|(&own, gain)| {
+                    let (row, column) = cell(own, other)?;
+                    let (a, b) = (self.queries[row].tree, self.targets[column]);
+                    Some((row, column, self.engine.value(a, b, self.engine.replacing(a, b) - gain)))
+                }));
+            }
+        });
+        self.observer.advanced(cells.len());
+        cells
+    }
+}
