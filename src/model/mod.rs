@@ -1,5 +1,11 @@
 //! Probabilistic tree automata, and the counts that they are estimated from.
 
+mod automaton;
 mod counts;
+mod event;
+#[cfg(test)]
+pub(crate) mod samples;
 
+pub use automaton::{Estimator, Move, Place, TreeAutomaton};
 pub use counts::{Counts, Declaration, Position, State, Transition};
+pub use event::Event;

@@ -1,1 +1,101 @@
 //! How alike two collections are, and why.
+
+mod coemission;
+pub mod explain;
+mod js;
+#[cfg(test)]
+mod tests;
+
+use rayon::prelude::*;
+
+pub use coemission::{Scratch, coemission};
+
+use crate::Result;
+use crate::model::{Counts, Estimator, TreeAutomaton};
+use crate::solve::Wide;
+use coemission::{cosine, quadratic};
+use js::Shares;
+
+/// A way to compare two collections.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Measure {
+    /// The cosine between the two distributions over trees: 0 to 1, higher is closer
+    #[default]
+    Cosine,
+    /// The Euclidean distance between those distributions: lower is closer
+    Quadratic,
+    /// The probability that both generate the same tree: higher is closer
+    Coemission,
+    /// 1 minus the Jensen-Shannon divergence between their markup habits: 0 to 1, higher is closer
+    Js,
+}
+
+impl Measure {
+    /// The name that `--measure` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Measure::Cosine => "cosine",
+            Measure::Quadratic => "quadratic",
+            Measure::Coemission => "coemission",
+            Measure::Js => "js",
+        }
+    }
+}
+
+/// Collections, made ready for one measure between any two of them.
+pub struct Comparison(Models);
+
+enum Models {
+    /// Each automaton with its C(A, A), and the measure in terms of C(A, B) and those.
+    Automata(Vec<(TreeAutomaton, Wide)>, fn(Wide, [Wide; 2]) -> Wide),
+    Shares(Vec<Shares>),
+}
+
+/// Pseudo-counts for every place of an automaton, spread as in a pool that holds each collection.
+#[derive(Clone, Copy)]
+pub struct Smoothing<'a> {
+    /// How many a place gets: at least [`Self::LEAST`].
+    pub pseudo_counts: f64,
+    /// The pooled collections.
+    pub pool: &'a Counts,
+}
+
+impl Smoothing<'_> {
+    /// Keeps every probability within the range that the solver takes.
+    pub const LEAST: f64 = 1e-9;
+}
+
+impl Comparison {
+    /// Estimates a model of each collection. [`Measure::Js`] takes no smoothing.
+    pub fn new(collections: &[&Counts], measure: Measure, smoothing: Option<Smoothing>) -> Result<Self> {
+        let formula: fn(_, _) -> _ = match measure {
+            Measure::Cosine => cosine,
+            Measure::Quadratic => quadratic,
+            Measure::Coemission => |shared, _| shared,
+            Measure::Js => return Ok(Self(Models::Shares(Shares::of_each(collections)))),
+        };
+        let smoother = smoothing.map(|smoothing| (Estimator::new(smoothing.pool), smoothing.pseudo_counts));
+        let model = |scratch: &mut Scratch, counts: &&Counts| {
+            let automaton = match &smoother {
+                Some((estimator, pseudo_counts)) => estimator.smoothed(counts, *pseudo_counts),
+                None => TreeAutomaton::estimate(counts),
+            };
+            coemission(&automaton, &automaton, scratch).map(|own| (automaton, own))
+        };
+        let models = collections.par_iter().map_init(Scratch::default, model).collect::<Result<_>>()?;
+        Ok(Self(Models::Automata(models, formula)))
+    }
+
+    /// The measure between collections `a` and `b`, the same to the last bit in either order.
+    pub fn value(&self, a: usize, b: usize, scratch: &mut Scratch) -> Result<Wide> {
+        let (a, b) = (a.min(b), a.max(b));
+        match &self.0 {
+            Models::Shares(shares) => Ok(shares[a].similarity(&shares[b]).into()),
+            Models::Automata(models, formula) => {
+                let shared =
+                    if a == b { models[a].1 } else { coemission(&models[a].0, &models[b].0, scratch)? };
+                Ok(formula(shared, [models[a].1, models[b].1]))
+            }
+        }
+    }
+}
