@@ -1,7 +1,7 @@
 //! The tables of pairs that `matrix` and `ted` print.
-#![allow(dead_code)]
 
 mod plan;
+mod whole;
 
 use std::cmp::Ordering;
 use std::num::NonZeroUsize;
@@ -9,12 +9,15 @@ use std::path::PathBuf;
 
 use indicatif::ProgressBar;
 
+pub use crate::report::{Sense, Value};
 pub use plan::{Shard, Strip};
 
 use super::output::OutputArgs;
 use crate::diagnostics::Diagnostics;
-use crate::table::Cell;
 use crate::{Error, Result};
+
+const ONLY_LONG: &str =
+    "a choice of pairs prints only in the long layout, as a table, tsv, csv, json or markdown";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Pairs")]
@@ -32,8 +35,14 @@ pub struct GridArgs {
     #[arg(long, value_name = "K/N")]
     pub shard: Option<Shard>,
     /// Order the inputs by average linkage, so that like stands beside like
-    #[arg(long, conflicts_with_all = ["against", "shard"])]
+    #[arg(long, conflicts_with_all = ["against", "shard", "top"])]
     pub cluster: bool,
+}
+
+impl GridArgs {
+    fn is_partial(&self) -> bool {
+        self.top.is_some() || self.shard.is_some()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -41,26 +50,6 @@ pub enum Layout {
     Square,
     Long,
 }
-
-/// Which way is closer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sense {
-    Distance,
-    Similarity,
-}
-
-/// What a cell can hold. An `f64` that is NaN is a pair without a value.
-pub trait Value: Copy + PartialOrd + Into<Cell<'static>> {
-    fn is_missing(self) -> bool {
-        self.partial_cmp(&self).is_none()
-    }
-
-    fn cell<'a>(self) -> Cell<'a> {
-        if self.is_missing() { Cell::Empty } else { self.into() }
-    }
-}
-
-impl<V: Copy + PartialOrd + Into<Cell<'static>>> Value for V {}
 
 /// The inputs along one side of a grid.
 #[derive(Clone, Default)]
@@ -97,10 +86,19 @@ impl Grid<'_> {
     /// Prints the table. `values` gives each strip's values, and advances the bar by one a cell.
     pub fn print<V: Value>(
         &self,
+        values: impl FnMut(&[Strip], &ProgressBar) -> Result<Vec<Vec<V>>>,
+    ) -> Result<()> {
+        if self.args.cluster || self.output.format().style().is_none() {
+            return self.print_whole(values);
+        }
+        self.stream(values)
+    }
+
+    fn stream<V: Value>(
+        &self,
         mut values: impl FnMut(&[Strip], &ProgressBar) -> Result<Vec<Vec<V>>>,
     ) -> Result<()> {
-        let is_partial = self.args.top.is_some() || self.args.shard.is_some();
-        if is_partial || self.args.layout.unwrap_or(self.default_layout) == Layout::Long {
+        if self.args.is_partial() || self.args.layout.unwrap_or(self.default_layout) == Layout::Long {
             return self.print_found(|strips, progress| {
                 let rows = strips.iter().zip(values(strips, progress)?);
                 Ok(rows.map(|(strip, row)| strip.columns.clone().zip(row)).collect())
@@ -123,9 +121,7 @@ impl Grid<'_> {
         mut search: impl FnMut(&[Strip], &ProgressBar) -> Result<Vec<Found>>,
     ) -> Result<()> {
         if self.args.layout == Some(Layout::Square) || self.output.format().style().is_none() {
-            return Err(Error::usage(
-                "a choice of pairs can only be a long table: tsv, csv, json or markdown",
-            ));
+            return Err(Error::usage(ONLY_LONG));
         }
         let mut strips = self.strips((self.is_mirrored() && self.args.top.is_none()).then_some(1));
         if let Some(shard) = self.args.shard {
@@ -199,7 +195,7 @@ impl Grid<'_> {
             let order = a.1.partial_cmp(&b.1).unwrap_or(Ordering::Equal);
             (if self.sense == Sense::Distance { order } else { order.reverse() }).then(a.0.cmp(&b.0))
         };
-        let mut cells: Vec<_> = cells.filter(|(_, value)| !value.is_missing()).collect();
+        let mut cells: Vec<_> = cells.filter(|(_, value)| value.partial_cmp(value).is_some()).collect();
         if top < cells.len() {
             cells.select_nth_unstable_by(top, closer);
             cells.truncate(top);

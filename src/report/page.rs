@@ -1,0 +1,137 @@
+//! A matrix of collections as one self-contained HTML page.
+
+use std::io::Write;
+
+use askama::Template;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::heat_map::HeatMap;
+use super::map::Map;
+use super::{Dendrogram, Matrix, Value};
+use crate::Result;
+use crate::model::{Counts, Event};
+use crate::similarity::Scratch;
+use crate::similarity::explain::{Explanation, Side};
+use crate::solve::Wide;
+use crate::table::{Precision, printable};
+
+const HABITS_A_PAIR: usize = 6;
+
+/// What the page shows.
+pub struct Report<'a> {
+    /// A square matrix.
+    pub matrix: Matrix<'a, Wide>,
+    /// The counts of each row.
+    pub counts: &'a [&'a Counts],
+    /// The file and line at which a row has an event.
+    pub example: &'a (dyn Fn(usize, Event) -> Option<String> + Sync),
+    /// Documents that are unlike the rest of their collection.
+    pub unusual: Vec<UnusualDocument>,
+}
+
+/// A document that is unlike the rest of its collection.
+pub struct UnusualDocument {
+    /// The name of the collection.
+    pub collection: String,
+    /// The document.
+    pub file: String,
+    /// Higher is more unusual.
+    pub score: f64,
+    /// What is unusual about it.
+    pub reason: String,
+}
+
+#[derive(Template)]
+#[template(path = "page.html", config = "src/report/askama.toml")]
+struct Page<'a> {
+    measure: &'a str,
+    names: Vec<String>,
+    heat_map: HeatMap,
+    map: Map,
+    unusual: &'a [UnusualDocument],
+    /// JSON with no `<` in it, so that it cannot end its element.
+    data: String,
+}
+
+/// What the page says of a pair. A `T` is a text, or its number among the page's texts.
+#[derive(Serialize)]
+struct Pair<T>(
+    /// The value.
+    T,
+    /// What keeps the two from sharing any tree, or an empty text.
+    T,
+    /// Each habit, its figures and its example.
+    Vec<[T; 3]>,
+);
+
+/// Most texts recur in many pairs, so the page holds each once.
+#[derive(Default, Serialize)]
+struct Data {
+    texts: Vec<String>,
+    /// `pairs[a][b - a]` in the order of the heat map, for `a <= b`.
+    pairs: Vec<Vec<Pair<usize>>>,
+    #[serde(skip)]
+    numbers: FxHashMap<String, usize>,
+}
+
+impl Report<'_> {
+    /// The page holds an explanation of every pair, which past this many rows no browser enjoys.
+    pub const MOST_ROWS: usize = 1000;
+
+    /// Writes the page.
+    pub fn write(&self, out: &mut dyn Write) -> Result<()> {
+        let tree = Dendrogram::new(&self.matrix)?;
+        let order = tree.order();
+        let data = serde_json::to_string(&self.data(&order)?).map_err(std::io::Error::from)?;
+        let page = Page {
+            measure: self.matrix.measure,
+            names: order.iter().map(|&row| printable(self.matrix.rows[row]).into_owned()).collect(),
+            heat_map: HeatMap::new(&self.matrix, Some(&tree)),
+            map: Map::new(&self.matrix, &order, tree.unit)?,
+            unusual: &self.unusual,
+            data: data.replace('<', "\\u003c"),
+        };
+        page.write_into(out)?;
+        Ok(writeln!(out)?)
+    }
+
+    fn data(&self, order: &[usize]) -> Result<Data> {
+        let sides: Vec<_> = self.counts.par_iter().map(|counts| Side::new(counts)).collect();
+        let mut data = Data::default();
+        for (at, &a) in order.iter().enumerate() {
+            let pairs = order[at..]
+                .par_iter()
+                .map_init(Scratch::default, |scratch, &b| self.pair([a, b], &sides, scratch));
+            let pairs =
+                pairs.collect::<Result<Vec<_>>>()?.into_iter().map(|pair| data.numbered(pair)).collect();
+            data.pairs.push(pairs);
+        }
+        Ok(data)
+    }
+
+    fn pair(&self, rows: [usize; 2], sides: &[Side], scratch: &mut Scratch) -> Result<Pair<String>> {
+        let explanation = Explanation { names: ["A", "B"], sides: rows.map(|row| &sides[row]) };
+        let value = self.matrix.values[rows[0]][rows[1]];
+        let zero = if value == Wide::ZERO { explanation.zeros(1, scratch)?.pop() } else { None };
+        let habits = explanation.differences(HABITS_A_PAIR).map(|(difference, figures)| {
+            let example = (self.example)(rows[difference.side], difference.event);
+            [difference.habit(), figures, example.unwrap_or_default()]
+        });
+        let value = value.cell().render(Precision::Short).into_owned();
+        Ok(Pair(value, zero.map(|finding| finding.detail).unwrap_or_default(), habits.collect()))
+    }
+}
+
+impl Data {
+    fn numbered(&mut self, Pair(value, zero, habits): Pair<String>) -> Pair<usize> {
+        let mut number = |text: String| {
+            *self.numbers.entry(text).or_insert_with_key(|text| {
+                self.texts.push(printable(text).into_owned());
+                self.texts.len() - 1
+            })
+        };
+        Pair(number(value), number(zero), habits.into_iter().map(|habit| habit.map(&mut number)).collect())
+    }
+}
