@@ -1,6 +1,6 @@
 //! What a run has to say besides its result: notes, unreadable files and progress.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -10,7 +10,7 @@ use crate::Error;
 /// Gathers notes and broken files from any thread, to be reported in a fixed order.
 #[derive(Debug, Default)]
 pub struct Diagnostics {
-    notes: Mutex<BTreeSet<String>>,
+    notes: Mutex<BTreeMap<String, String>>,
     broken: Mutex<Vec<Error>>,
     shows_progress: bool,
 }
@@ -23,7 +23,17 @@ impl Diagnostics {
 
     /// Records a note. The same text is kept once.
     pub fn note(&self, text: impl Into<String>) {
-        lock(&self.notes).insert(text.into());
+        let text = text.into();
+        self.note_on(text.clone(), text);
+    }
+
+    /// Records one note on `topic`. Of several, the alphabetically first is kept, whichever thread came first.
+    pub fn note_on(&self, topic: impl Into<String>, text: String) {
+        let mut notes = lock(&self.notes);
+        let kept = notes.entry(topic.into()).or_insert_with(|| text.clone());
+        if text < *kept {
+            *kept = text;
+        }
     }
 
     /// Records an input that was left out while the run went on.
@@ -31,9 +41,9 @@ impl Diagnostics {
         lock(&self.broken).push(error);
     }
 
-    /// Removes the notes so far, in alphabetical order.
+    /// Removes the notes so far, in a fixed order.
     pub fn take_notes(&self) -> Vec<String> {
-        std::mem::take(&mut *lock(&self.notes)).into_iter().collect()
+        std::mem::take(&mut *lock(&self.notes)).into_values().collect()
     }
 
     /// Removes the broken inputs so far, by file and line.

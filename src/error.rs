@@ -118,6 +118,16 @@ impl Error {
         self.at(Location::new(file, 0, 0))
     }
 
+    /// Places the error in `document`, or says that it arose from reading that, if it lies in another file.
+    #[must_use]
+    pub(crate) fn within(mut self, document: &Path) -> Self {
+        let name = document.display().to_string();
+        if self.location().is_some_and(|location| location.file != name) {
+            self.0.cause += &format!(" (reading {name})");
+        }
+        self.in_file(document)
+    }
+
     /// What went wrong, broadly.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

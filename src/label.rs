@@ -1,27 +1,81 @@
 //! Interned names.
 
+use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::Mutex;
 
-use serde::{Deserialize, Serialize};
-use ustr::Ustr;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::diagnostics::lock;
 
 /// A name that is one word in size, and compares for equality and hashes in constant time.
 ///
 /// Labels order and hash by their text, so nothing depends on which thread met one first.
 /// The text lives until the process ends.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Label(Ustr);
+#[derive(Clone, Copy)]
+pub struct Label(&'static Entry);
+
+struct Entry {
+    text: &'static str,
+    hash: u64,
+}
+
+const SHARDS: usize = 16;
+
+// ustr does the same, but clears megabytes of tables at start-up, which takes longer than a small run.
+static INTERNED: [Mutex<FxHashMap<&str, Label>>; SHARDS] =
+    [const { Mutex::new(FxHashMap::with_hasher(FxBuildHasher)) }; SHARDS];
 
 impl Label {
     /// Interns `text`.
     pub fn new(text: &str) -> Self {
-        Self(Ustr::from(text))
+        let hash = FxBuildHasher.hash_one(text);
+        let mut shard = lock(&INTERNED[(hash >> 32) as usize % SHARDS]);
+        shard.get(text).copied().unwrap_or_else(|| {
+            let label = Self(Box::leak(Box::new(Entry { text: String::from(text).leak(), hash })));
+            shard.insert(label.as_str(), label);
+            label
+        })
     }
 
     /// The label's text.
     pub fn as_str(self) -> &'static str {
-        self.0.as_str()
+        self.0.text
+    }
+}
+
+impl PartialEq for Label {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Label {}
+
+impl Ord for Label {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if self == other { Ordering::Equal } else { self.as_str().cmp(other.as_str()) }
+    }
+}
+
+impl PartialOrd for Label {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Label {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.0.hash);
+    }
+}
+
+impl Default for Label {
+    fn default() -> Self {
+        Self::new("")
     }
 }
 
@@ -40,5 +94,17 @@ impl fmt::Display for Label {
 impl fmt::Debug for Label {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.as_str().fmt(f)
+    }
+}
+
+impl Serialize for Label {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+impl<'de> Deserialize<'de> for Label {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Cow::<str>::deserialize(deserializer).map(|text| Self::new(&text))
     }
 }

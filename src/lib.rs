@@ -5,7 +5,9 @@ mod error;
 mod label;
 
 pub mod diagnostics;
+mod limits;
 pub mod solve;
+pub mod syntax;
 pub mod table;
 pub mod tree;
 

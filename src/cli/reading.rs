@@ -1,28 +1,106 @@
 //! The options that say how inputs are read, shared by every command.
 
+use std::ffi::OsString;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::Result;
 use crate::diagnostics::Diagnostics;
 use crate::input::Reader;
-use crate::resource::Resolver;
+use crate::resource::{Resolver, Resource};
+use crate::schema::Schema;
 use crate::view::View;
+use crate::{Error, Result};
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Input")]
 pub struct ReadArgs {
+    /// Take a folder's files that match PATTERN as its documents [default: the usual XML extensions]
+    #[arg(long, value_name = "PATTERN")]
+    glob: Vec<String>,
+    /// Read more inputs from LIST, one a line; - is standard input
+    #[arg(long, value_name = "LIST")]
+    from_file: Option<PathBuf>,
+    /// LIST is separated by NUL characters, as from find -print0
+    #[arg(short = '0', long, requires = "from_file")]
+    null: bool,
+    /// Use this DTD or RELAX NG schema, or none, in place of each document's own
+    #[arg(long, visible_alias = "dtd", value_name = "FILE|none")]
+    schema: Option<PathBuf>,
+    #[command(flatten)]
+    finding: FindArgs,
     #[command(flatten)]
     pub view: View,
 }
 
+/// The options that say where the files that documents and schemas name may be found.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Input")]
+pub struct FindArgs {
+    /// Find DTDs through this OASIS catalog, before XML_CATALOG_FILES and the system's
+    #[arg(long, value_name = "FILE")]
+    catalog: Vec<PathBuf>,
+    /// Let documents pull in files from beneath DIR too
+    #[arg(long, value_name = "DIR")]
+    allow: Vec<PathBuf>,
+}
+
+impl FindArgs {
+    /// A resolver with these options, which ends the run rather than read `output`.
+    pub fn resolver(&self, diagnostics: &Arc<Diagnostics>, output: Option<&Path>) -> Result<Resolver> {
+        let mut resolver = Resolver::new(diagnostics.clone());
+        output.into_iter().for_each(|output| resolver.protect(output));
+        self.catalog.iter().try_for_each(|catalog| resolver.add_catalog(catalog))?;
+        resolver.add_usual_catalogs();
+        self.allow.iter().try_for_each(|folder| resolver.allow(folder))?;
+        Ok(resolver)
+    }
+}
+
 impl ReadArgs {
     /// A reader with these options, which ends the run rather than read `output`.
-    pub fn reader(&self, diagnostics: &Arc<Diagnostics>, _output: Option<&Path>) -> Result<Reader> {
-        Ok(Reader { resolver: Resolver::new(diagnostics.clone()), view: self.view.clone().normalised() })
+    pub fn reader(&self, diagnostics: &Arc<Diagnostics>, output: Option<&Path>) -> Result<Reader> {
+        let resolver = self.finding.resolver(diagnostics, output)?;
+        let schema = match &self.schema {
+            None => Schema::Own,
+            Some(none) if none.as_os_str().eq_ignore_ascii_case("none") => Schema::None,
+            Some(file) => Schema::load(&resolver, file)?,
+        };
+        let mut reader = Reader::new(resolver, self.view.clone(), schema);
+        reader.choose_documents(&self.glob)?;
+        Ok(reader)
     }
 
-    /// The inputs given as arguments, then those that `--from-file` lists.
-    pub fn inputs(&self, _reader: &Reader, arguments: &[PathBuf]) -> Result<Vec<PathBuf>> {
-        Ok(arguments.to_vec())
+    /// The inputs given as arguments, then those that `--from-file` lists. To have none is an error.
+    pub fn inputs(&self, reader: &Reader, arguments: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        let mut inputs = arguments.to_vec();
+        if let Some(list) = self.from_file.as_deref().map(Resource::named) {
+            if self.null {
+                let mut bytes = Vec::new();
+                reader.resolver.open(&list)?.read_to_end(&mut bytes)?;
+                inputs.extend(bytes.split(|&byte| byte == 0).filter(|name| !name.is_empty()).map(path_of));
+            } else {
+                let text = reader.resolver.read_text(&list)?;
+                inputs
+                    .extend(text.split(['\r', '\n']).filter(|line| !line.trim().is_empty()).map(listed_path));
+            }
+        }
+        if inputs.is_empty() {
+            return Err(Error::usage("no input is named; --help shows examples"));
+        }
+        Ok(inputs)
     }
+}
+
+/// The path on a line, without the spaces and quotes around it unless they are part of its name.
+fn listed_path(line: &str) -> PathBuf {
+    if Path::new(line).exists() { line } else { line.trim().trim_matches('"') }.into()
+}
+
+fn path_of(bytes: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    let name = <OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes.into());
+    #[cfg(not(unix))]
+    let name = OsString::from(String::from_utf8_lossy(bytes).into_owned());
+    name.into()
 }

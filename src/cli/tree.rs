@@ -6,15 +6,28 @@ use std::sync::Arc;
 use super::Outcome;
 use super::output::OutputArgs;
 use super::reading::ReadArgs;
-use crate::Result;
 use crate::diagnostics::Diagnostics;
+use crate::table::printable;
+use crate::tree::NamedTree;
+use crate::{Error, Result};
 
 /// Print the tree that dtdsim sees, in bracket notation
+///
+/// One tree a line, with no header, so that the output is a bracket file. With --format it is a
+/// table of name, nodes and tree.
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  dtdsim tree letter.xml
+  dtdsim tree --names --ignore teiHeader --attr div@type novels/
+  dtdsim tree --root record dump.xml.gz > records.bracket")]
 pub struct Args {
     /// Documents, folders, archives or bracket files; - is standard input
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
+    /// Put each tree's name and a tab before it
+    #[arg(long)]
+    names: bool,
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
@@ -25,11 +38,37 @@ impl Args {
     pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
         let reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
         let trees = reader.trees(&self.read.inputs(&reader, &self.inputs)?)?;
-        self.output.table(&["name", "tree"], |table| {
-            trees
-                .iter()
-                .try_for_each(|named| table.row([(&named.name).into(), named.tree.to_string().into()]))
-        })?;
+        if trees.is_empty() {
+            return Err(Error::usage("there is no tree to print"));
+        }
+        match self.output.format {
+            None => self.print_lines(&trees)?,
+            Some(_) => self.output.table(&["name", "nodes", "tree"], |table| {
+                trees.iter().try_for_each(|NamedTree { name, tree, .. }| {
+                    table.row([name.into(), tree.len().into(), tree.to_string().into()])
+                })
+            })?,
+        }
         Ok(Outcome::Done)
+    }
+
+    fn print_lines(&self, trees: &[NamedTree]) -> Result<()> {
+        let is_terminal = self.output.is_terminal();
+        self.output.write(|out| {
+            for NamedTree { name, class, tree } in trees {
+                if let Some(first) =
+                    if self.names { Some(name.as_str()) } else { class.map(|class| class.as_str()) }
+                {
+                    write!(out, "{}\t", printable(first))?;
+                }
+                let brackets = tree.to_string();
+                writeln!(
+                    out,
+                    "{}",
+                    if is_terminal { printable(&brackets) } else { brackets.as_str().into() }
+                )?;
+            }
+            Ok(())
+        })
     }
 }

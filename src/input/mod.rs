@@ -1,41 +1,73 @@
 //! From the paths that a user names to documents and trees.
 
-use std::path::PathBuf;
+mod collection;
+mod listing;
+mod trees;
+mod walk;
+
+pub use collection::{Collection, Source};
+pub use walk::{Total, Visit};
 
 use crate::Result;
 use crate::diagnostics::Diagnostics;
-use crate::resource::{Resolver, Resource};
-use crate::tree::{NamedTree, bracket};
-use crate::view::View;
+use crate::resource::Resolver;
+use crate::schema::Schema;
+use crate::schema::dtd::DtdLibrary;
+use crate::view::{Sightings, View, Viewer};
+use crate::xml::Parser;
 
 /// Reads inputs, all in the same way.
+///
+/// Notes that concern a whole run, such as a view option that matched nothing, reach the diagnostics
+/// when the reader is dropped.
 #[derive(Debug, Default)]
 pub struct Reader {
     /// Finds and opens files.
     pub resolver: Resolver,
     /// How documents become trees.
     pub view: View,
+    dtds: DtdLibrary,
+    lister: listing::Lister,
+    sightings: Sightings,
 }
 
 impl Reader {
+    /// A reader that takes content models from `schema`.
+    pub fn new(resolver: Resolver, view: View, schema: Schema) -> Self {
+        let (lister, sightings) = Default::default();
+        Self { resolver, view: view.normalised(), dtds: DtdLibrary::new(schema), lister, sightings }
+    }
+
+    /// Takes as a folder's documents the files that match any of `globs`, whatever their extension.
+    pub fn choose_documents(&mut self, globs: &[String]) -> Result<()> {
+        self.lister = listing::Lister::new(globs)?;
+        Ok(())
+    }
+
     /// Where notes and broken files go.
     pub fn diagnostics(&self) -> &Diagnostics {
         self.resolver.diagnostics()
     }
 
-    /// The trees of documents, folders, archives and bracket files, in order.
-    ///
-    /// A file that cannot be read is left out and reported to the diagnostics.
-    pub fn trees(&self, inputs: &[PathBuf]) -> Result<Vec<NamedTree>> {
-        let mut trees = Vec::new();
-        for path in inputs {
-            trees.extend(self.trees_of(&Resource::named(path))?);
-        }
-        Ok(trees)
+    /// Where content models come from.
+    pub fn schema(&self) -> &Schema {
+        self.dtds.schema()
     }
 
-    /// The trees of one document or bracket file.
-    pub fn trees_of(&self, file: &Resource) -> Result<Vec<NamedTree>> {
-        bracket::parse_file(file.path(), &self.resolver.read_text(file)?)
+    /// A parser for one thread.
+    pub fn parser(&self) -> Parser<'_> {
+        Parser::new(&self.resolver, &self.dtds)
+    }
+
+    /// A viewer for one thread.
+    pub fn viewer(&self) -> Viewer<'_> {
+        Viewer::new(&self.view, &self.sightings)
+    }
+}
+
+impl Drop for Reader {
+    fn drop(&mut self) {
+        let notes = self.sightings.unmatched(&self.view).into_iter().chain(self.lister.passed_over_note());
+        notes.for_each(|note| self.diagnostics().note(note));
     }
 }

@@ -1,17 +1,42 @@
 //! What the reader tells its handler.
 
 use std::borrow::Cow;
+use std::cell::Cell;
+use std::sync::Arc;
 
-use crate::{Label, Result};
+use super::names::Namespaces;
+use super::tag::WrittenAttribute;
+use crate::error::line_ends;
+use crate::resource::Resource;
+use crate::schema::dtd::{AttributeKind, Dtd};
+use crate::{Label, Location, Result, syntax};
 
 /// Receives a document's content in order. An error ends the document, which then counts as broken.
 pub trait Handler {
+    /// The root element is about to start.
+    fn prolog(&mut self, _prolog: &Prolog) -> Result<()> {
+        Ok(())
+    }
     /// An element starts.
     fn start(&mut self, element: &Element) -> Result<()>;
     /// The innermost open element ends.
     fn end(&mut self) -> Result<()>;
+    /// Whether to call [`Handler::text`]. Asked once a document, after the prolog.
+    fn wants_text(&self) -> bool {
+        false
+    }
     /// Character data. One run of text may come in several pieces.
-    fn text(&mut self, text: &str);
+    fn text(&mut self, _text: &str, _place: Place) {}
+}
+
+/// What stands before the root element.
+pub struct Prolog<'a> {
+    /// The document.
+    pub document: &'a Resource,
+    /// Its DTD, which is empty if it has none.
+    pub dtd: &'a Arc<Dtd>,
+    /// The text of each `xml-model` instruction, after its target.
+    pub xml_models: &'a [String],
 }
 
 /// The name of an element or attribute.
@@ -21,7 +46,7 @@ pub struct Name {
     pub qualified: Label,
     /// Without its prefix.
     pub local: Label,
-    /// Its namespace URI, which is empty for none.
+    /// Its namespace URI, which is empty for none and for a prefix that nothing binds.
     pub namespace: Label,
 }
 
@@ -38,18 +63,138 @@ pub struct Attribute<'a> {
 pub struct Element<'a> {
     /// Its name.
     pub name: Name,
-    attributes: &'a [Attribute<'a>],
-    line: u64,
+    /// Where it starts.
+    pub place: Place<'a>,
+    pub(super) tag: &'a str,
+    pub(super) written: &'a [WrittenAttribute],
+    pub(super) namespaces: &'a Namespaces,
+    pub(super) dtd: &'a Dtd,
 }
 
 impl Element<'_> {
-    /// Its attributes. Values are worked out only when asked for.
+    /// Its attributes, and then the DTD's defaults for the others.
     pub fn attributes(&self) -> impl Iterator<Item = Attribute<'_>> {
-        self.attributes.iter().cloned()
+        let defaults = self.dtd.attributes(self.name.qualified).filter_map(|declared| {
+            let value = declared.default.as_deref().filter(|_| declared.name.binds.is_none())?;
+            let is_written =
+                self.written.iter().any(|written| written.name.qualified == declared.name.qualified);
+            let holds = || {
+                self.dtd
+                    .attribute(self.name.qualified, declared.name.qualified)
+                    .is_some_and(|first| std::ptr::eq(first, declared))
+            };
+            (!is_written && holds()).then(|| (declared.name, Cow::Borrowed(value)))
+        });
+        let written = self.written.iter().filter(|written| written.name.binds.is_none());
+        let attributes = written.map(|written| (written.name, self.value_of(written))).chain(defaults);
+        attributes.map(|(name, value)| Attribute { name: self.namespaces.of_attribute(name), value })
+    }
+
+    /// The value of the attribute with this qualified name.
+    pub fn attribute(&self, name: &str) -> Option<Cow<'_, str>> {
+        self.attributes().find(|attribute| attribute.name.qualified.as_str() == name).map(|found| found.value)
     }
 
     /// The line of the document on which it starts. Lines are counted only when asked for.
     pub fn line(&self) -> u64 {
-        self.line
+        self.place.line()
+    }
+
+    /// Whether it has this ID, by its DTD or by the name of the attribute.
+    pub(super) fn has_id(&self, id: &str) -> bool {
+        self.attributes().any(|Attribute { name, value }| {
+            let declared =
+                || self.dtd.attribute(self.name.qualified, name.qualified).map(|declared| declared.kind);
+            value == id && (name.local.as_str() == "id" || declared() == Some(AttributeKind::Id))
+        })
+    }
+
+    fn value_of<'v>(&'v self, written: &'v WrittenAttribute) -> Cow<'v, str> {
+        let value = written.value(self.tag);
+        let has_spare_space =
+            value.contains(' ') && (value.contains("  ") || value.trim_matches(' ') != value);
+        let declared = || self.dtd.attribute(self.name.qualified, written.name.qualified);
+        if has_spare_space && declared().is_some_and(|declared| declared.kind != AttributeKind::Text) {
+            return Cow::Owned(syntax::collapse_space(value));
+        }
+        Cow::Borrowed(value)
+    }
+}
+
+/// A place in a document.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    pub(super) passage: &'a Passage<'a>,
+    pub(super) offset: usize,
+}
+
+impl<'a> Place<'a> {
+    /// The text from here to the end of the passage.
+    #[inline]
+    pub(super) fn rest(&self) -> &'a str {
+        &self.passage.text[self.offset..]
+    }
+
+    /// The line in the document itself: for what an entity or inclusion brings, the line that asks for it.
+    pub fn line(&self) -> u64 {
+        match self.passage.origin {
+            Some(origin) => origin.line(),
+            None => self.file_and_line().1,
+        }
+    }
+
+    /// The line that is reached after `blank` bytes of white space, if they are written here.
+    pub(crate) fn line_after(&self, blank: usize) -> u64 {
+        Place { offset: self.offset + syntax::space_len(self.rest()).min(blank), ..*self }.line()
+    }
+
+    /// The file in which it is written, which may be one that the document pulls in, and the line there.
+    pub fn file_and_line(&self) -> (&str, u64) {
+        let passage = self.passage;
+        let Some(start) = passage.start else {
+            return passage.origin.as_ref().map_or(("", 0), Place::file_and_line);
+        };
+        let (counted, ends) =
+            Some(passage.counted.get()).filter(|&(to, _)| to <= self.offset).unwrap_or_default();
+        let text = passage.text.as_bytes();
+        // Stopping between CR and LF would count that line end twice.
+        let to =
+            self.offset - usize::from(text.get(self.offset.wrapping_sub(1)..=self.offset) == Some(b"\r\n"));
+        let ends = ends + line_ends(&text[counted.min(to)..to]);
+        passage.counted.set((to, ends));
+        (&start.file, start.line + ends)
+    }
+
+    /// The file, line and column.
+    pub fn location(&self) -> Location {
+        let Some(start) = self.passage.start else {
+            return self.passage.origin.map_or_else(|| Location::new("", 0, 0), |origin| origin.location());
+        };
+        let mut location = start.clone();
+        location.advance(&self.passage.text.as_bytes()[..self.offset]);
+        location
+    }
+}
+
+/// Text that is being parsed: a window on a file, or an internal entity's replacement.
+pub(super) struct Passage<'a> {
+    pub text: &'a str,
+    /// Whether nothing follows it in its file or entity.
+    pub is_last: bool,
+    /// Where it starts, if in a file.
+    start: Option<&'a Location>,
+    /// The reference that led here, if this is not the document itself.
+    origin: Option<Place<'a>>,
+    /// An offset, and the line ends before it.
+    counted: Cell<(usize, u64)>,
+}
+
+impl<'a> Passage<'a> {
+    pub fn new(text: &'a str, is_last: bool, start: Option<&'a Location>, origin: Option<Place<'a>>) -> Self {
+        Self { text, is_last, start, origin, counted: Cell::default() }
+    }
+
+    pub fn place(&'a self, offset: usize) -> Place<'a> {
+        Place { passage: self, offset }
     }
 }

@@ -1,5 +1,76 @@
-//! One stream of events for every command: the document as written, entities expanded.
+//! One stream of events for every command: the document as written, with its entities and inclusions.
+//!
+//! quick-xml cuts the markup into tokens. Everything that it leaves out is here: the
+//! well-formedness rules, entities, attribute defaults, namespaces and XInclude.
 
+mod content;
+mod entity;
 mod event;
+mod include;
+mod names;
+mod pointer;
+mod tag;
+mod window;
 
-pub use event::{Attribute, Element, Handler, Name};
+use std::path::PathBuf;
+
+use rustc_hash::FxHashSet;
+
+pub use event::{Attribute, Element, Handler, Name, Place, Prolog};
+
+use crate::Result;
+use crate::limits::ExpansionBudget;
+use crate::resource::{Resolver, Resource, Stream};
+use crate::schema::dtd::DtdLibrary;
+
+/// Parses one document after another, keeping its buffers and the names it has met. One for each thread.
+pub struct Parser<'r> {
+    resolver: &'r Resolver,
+    dtds: &'r DtdLibrary,
+    names: names::Names,
+    spare_buffers: Vec<Vec<u8>>,
+    budget: ExpansionBudget,
+    /// The entities and inclusions being read, outermost first.
+    nesting: Vec<Nested>,
+    included: FxHashSet<PathBuf>,
+}
+
+#[derive(PartialEq, Eq)]
+enum Nested {
+    /// By address, since each included document has entities of its own.
+    Entity(usize),
+    Inclusion(PathBuf, Option<String>),
+}
+
+impl<'r> Parser<'r> {
+    /// A parser that finds files with `resolver` and keeps DTDs in `dtds`.
+    pub fn new(resolver: &'r Resolver, dtds: &'r DtdLibrary) -> Self {
+        let (names, spare_buffers, budget, nesting, included) = Default::default();
+        Self { resolver, dtds, names, spare_buffers, budget, nesting, included }
+    }
+
+    /// Tells `handler` the content of `document`. After an error, what it was told must be discarded.
+    pub fn parse(&mut self, document: &Resource, handler: &mut dyn Handler) -> Result<()> {
+        self.included.clear();
+        self.parse_stream(document, self.resolver.open(document)?, handler)
+    }
+
+    /// The same, for a document that is already open.
+    pub fn parse_stream(
+        &mut self,
+        document: &Resource,
+        stream: Stream,
+        handler: &mut dyn Handler,
+    ) -> Result<()> {
+        self.budget = ExpansionBudget::default();
+        self.nesting.clear();
+        self.included.clear();
+        let result = content::Document::new(self, document, handler, None).read(stream, true);
+        result.map_err(|error| error.within(document.path()))
+    }
+
+    /// The identities of the files that the last document pulled in as content.
+    pub fn included(&self) -> impl Iterator<Item = &PathBuf> {
+        self.included.iter()
+    }
+}

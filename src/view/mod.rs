@@ -1,6 +1,12 @@
 //! Which nodes of a document make up its tree, and how they are labelled.
 
+mod sightings;
+mod viewer;
+
 use serde::{Deserialize, Serialize};
+
+pub use sightings::Sightings;
+pub use viewer::{NodeSink, Step, TextLeaf, Viewed, Viewer};
 
 /// The options that turn a document into trees. By default: its elements, by local name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::Args)]

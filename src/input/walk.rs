@@ -1,0 +1,176 @@
+//! Visiting every document of some collections, on all threads.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+use super::{Collection, Reader, Source};
+use crate::diagnostics::lock;
+use crate::resource::Resource;
+use crate::xml::{Handler, Parser};
+use crate::{Error, ErrorKind, Result};
+
+/// What a walk adds up for one collection. Documents arrive in any order, which must not show.
+pub trait Total: Default + Send {
+    /// Adds what another thread found.
+    fn merge(&mut self, other: Self);
+}
+
+impl<T: Send> Total for Vec<T> {
+    fn merge(&mut self, mut other: Self) {
+        self.append(&mut other);
+    }
+}
+
+/// One document, ready to be parsed.
+pub struct Visit<'v, 'r> {
+    /// The document.
+    pub file: &'v Resource,
+    /// The index of its collection.
+    pub collection: usize,
+    parser: &'v mut Parser<'r>,
+}
+
+impl Visit<'_, '_> {
+    /// Tells `handler` the document's content.
+    pub fn parse(&mut self, handler: &mut dyn Handler) -> Result<()> {
+        self.parser.parse(self.file, handler)
+    }
+}
+
+/// What one pass over one collection found.
+#[derive(Default)]
+struct Pass<T> {
+    total: T,
+    failures: Vec<(Option<PathBuf>, Error)>,
+    /// The files that its documents pulled in.
+    included: HashSet<PathBuf>,
+}
+
+impl<T: Total> Total for Pass<T> {
+    fn merge(&mut self, other: Self) {
+        self.total.merge(other.total);
+        self.failures.extend(other.failures);
+        self.included.extend(other.included);
+    }
+}
+
+impl Reader {
+    /// Calls `visit` on every document, and gives a total for each collection.
+    ///
+    /// Each thread has its own `worker`. `visit` adds to the total only once its document has parsed;
+    /// an error from it reports the document as broken. A file that another document of the same
+    /// collection pulls in adds nothing by itself.
+    pub fn walk<W, T: Total>(
+        &self,
+        collections: &[Collection],
+        worker: impl Fn() -> W + Sync,
+        visit: impl Fn(&mut W, &mut Visit, &mut T) -> Result<()> + Sync,
+    ) -> Result<Vec<T>> {
+        let nothing = HashSet::new();
+        let everything: Vec<_> =
+            collections.iter().enumerate().map(|(index, all)| (index, all, &nothing)).collect();
+        let mut passes = self.pass(&everything, &worker, &visit)?;
+
+        // Which files are parts is known only now. Most fail by themselves; the others must be taken out.
+        let parts: Vec<HashSet<PathBuf>> =
+            passes.iter_mut().map(|pass| std::mem::take(&mut pass.included)).collect();
+        let with_parts =
+            collections.iter().zip(&parts).enumerate().map(|(index, (all, parts))| (index, all, parts));
+        let again: Vec<_> = with_parts
+            .filter(|&(index, all, parts)| self.counted_a_part(all, parts, &passes[index]))
+            .collect();
+        for (&(index, ..), pass) in again.iter().zip(self.pass(&again, &worker, &visit)?) {
+            passes[index] = pass;
+        }
+
+        let report = |(pass, parts): (Pass<T>, &HashSet<PathBuf>)| {
+            let failures = pass
+                .failures
+                .into_iter()
+                .filter(|(file, _)| file.as_ref().is_none_or(|file| !parts.contains(file)));
+            failures.for_each(|(_, error)| self.diagnostics().broken(error));
+            pass.total
+        };
+        Ok(passes.into_iter().zip(&parts).map(report).collect())
+    }
+
+    /// The documents of `collection`, in no particular order.
+    pub fn documents<'a>(
+        &'a self,
+        collection: &'a Collection,
+    ) -> impl Iterator<Item = Result<Resource>> + Send {
+        collection.sources.iter().flat_map(|source| self.lister.documents(source))
+    }
+
+    fn counted_a_part<T>(&self, collection: &Collection, parts: &HashSet<PathBuf>, pass: &Pass<T>) -> bool {
+        let failed: HashSet<_> = pass.failures.iter().flat_map(|(file, _)| file).collect();
+        let is_counted_part = |file: PathBuf| parts.contains(&file) && !failed.contains(&file);
+        !parts.is_empty()
+            && self.documents(collection).flatten().map(|file| file.identity()).any(is_counted_part)
+    }
+
+    /// Visits the documents of each collection, but for those in its set.
+    fn pass<W, T: Total>(
+        &self,
+        work: &[(usize, &Collection, &HashSet<PathBuf>)],
+        worker: &(impl Fn() -> W + Sync),
+        visit: &(impl Fn(&mut W, &mut Visit, &mut T) -> Result<()> + Sync),
+    ) -> Result<Vec<Pass<T>>> {
+        let files = || {
+            work.iter().enumerate().flat_map(|(slot, &(_, collection, left_out))| {
+                let is_left_out =
+                    |file: &Resource| !left_out.is_empty() && left_out.contains(&file.identity());
+                self.documents(collection)
+                    .filter(move |file| !file.as_ref().is_ok_and(is_left_out))
+                    .map(move |file| (slot, file))
+            })
+        };
+        let mut sources = work.iter().flat_map(|(_, collection, _)| &collection.sources);
+        let is_one_file =
+            matches!((sources.next(), sources.next()), (None | Some(Source::Document(_)), None));
+        let threads = if is_one_file { work.len() } else { rayon::current_num_threads() };
+        let progress =
+            if is_one_file { ProgressBar::hidden() } else { self.diagnostics().progress("reading", 0) };
+        if !progress.is_hidden() {
+            progress.set_length(files().count() as u64);
+        }
+        let queue = Mutex::new(Some(files()));
+        let next = || lock(&queue).as_mut()?.next();
+        let passes: Vec<Mutex<Pass<T>>> = work.iter().map(|_| Mutex::default()).collect();
+
+        (0..threads).into_par_iter().with_max_len(1).try_for_each(|_| {
+            let (mut parser, mut worker) = (self.parser(), worker());
+            let mut current: Option<(usize, Pass<T>)> = None;
+            let hand_in = |(slot, pass): (usize, Pass<T>)| lock(&passes[slot]).merge(pass);
+            while let Some((slot, file)) = next() {
+                current.take_if(|(held, _)| *held != slot).into_iter().for_each(hand_in);
+                let (_, pass) = current.get_or_insert_with(|| (slot, Pass::default()));
+                let failure = match file {
+                    Ok(file) => {
+                        let mut document =
+                            Visit { file: &file, collection: work[slot].0, parser: &mut parser };
+                        let result = visit(&mut worker, &mut document, &mut pass.total);
+                        pass.included.extend(parser.included().cloned());
+                        result.err().map(|error| (Some(file.identity()), error.in_file(file.path())))
+                    }
+                    Err(error) => Some((None, error)),
+                };
+                if let Some((_, error)) =
+                    failure.as_ref().filter(|(_, error)| error.kind() == ErrorKind::Usage)
+                {
+                    *lock(&queue) = None;
+                    return Err(error.clone());
+                }
+                pass.failures.extend(failure);
+                progress.inc(1);
+            }
+            current.into_iter().for_each(hand_in);
+            Ok(())
+        })?;
+        Ok(passes.iter().map(|pass| std::mem::take(&mut *lock(pass))).collect())
+    }
+}

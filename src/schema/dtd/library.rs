@@ -1,0 +1,135 @@
+//! Parsing each DTD once a run.
+
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use super::parser::{self, Parser};
+use super::{Dtd, Entity, Subset};
+use crate::diagnostics::lock;
+use crate::resource::{Resolver, Resource};
+use crate::schema::{Declarations, Schema};
+use crate::{Location, Result};
+
+/// The DTDs of a run, shared between threads.
+#[derive(Debug, Default)]
+pub struct DtdLibrary {
+    /// By the DOCTYPE's text and its folder, with the DOCTYPE's length.
+    doctypes: Cache<(String, Resource), Option<(Arc<Dtd>, usize)>>,
+    /// By file, and the parameter entities with which an internal subset changes its meaning.
+    external_subsets: Cache<(Resource, Parameters), Result<Arc<Subset>>>,
+    schema: Schema,
+}
+
+type Parameters = Vec<(Box<str>, Arc<Entity>)>;
+
+impl DtdLibrary {
+    /// A library for a run under `schema`. If that is a DTD, it also gives its entities and attribute
+    /// defaults to the documents that lack their own.
+    pub fn new(schema: Schema) -> Self {
+        Self { schema, ..Self::default() }
+    }
+
+    /// Where the run's content models come from.
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    /// Parses a DTD file by itself.
+    pub fn load(resolver: &Resolver, file: &Resource) -> Result<Dtd> {
+        let subset = Parser::external_subset(resolver, file, &Subset::default())?;
+        Ok(Dtd { declarations: subset.declarations(), subsets: vec![Arc::new(subset)], ..Dtd::default() })
+    }
+
+    /// The DTD of a document that has no DOCTYPE.
+    pub(crate) fn without_doctype(&self) -> Arc<Dtd> {
+        match &self.schema {
+            Schema::Dtd(dtd) => dtd.clone(),
+            _ => Arc::default(),
+        }
+    }
+
+    /// The DTD and the length of the DOCTYPE that `text` starts with, which lies at `start` in `document`.
+    pub(crate) fn of_doctype(
+        &self,
+        resolver: &Resolver,
+        text: &str,
+        document: &Resource,
+        start: impl Fn() -> Location,
+    ) -> Result<(Arc<Dtd>, usize)> {
+        let parse = || self.parse(resolver, text, document, start());
+        // An error names its document, so each document gets its own.
+        self.doctypes.get((text.into(), document.folder()), || parse().ok()).map_or_else(parse, Ok)
+    }
+
+    fn parse(
+        &self,
+        resolver: &Resolver,
+        text: &str,
+        document: &Resource,
+        start: Location,
+    ) -> Result<(Arc<Dtd>, usize)> {
+        let (doctype, internal, len) = Parser::doctype(resolver, text, document, start)?;
+        let file = match (&doctype.id, &self.schema) {
+            (None, _) => None,
+            (Some(id), Schema::Own) => parser::find_part(resolver, id, document, "a DTD")?,
+            // A user who has chosen a schema needs no advice on supplying one.
+            (Some(id), _) => resolver.resolve(id, document).ok(),
+        };
+        let external = match (&file, &self.schema) {
+            (Some(file), _) => Some(self.external_subset(resolver, file, &internal)?),
+            (None, Schema::Dtd(dtd)) => dtd.subsets.first().cloned(),
+            (None, _) => None,
+        };
+        let declarations = match &external {
+            None => internal.declarations(),
+            Some(external) if internal.elements.is_empty() => external.declarations(),
+            Some(external) => {
+                Arc::new(Declarations::new(internal.elements.iter().chain(&external.elements).cloned()))
+            }
+        };
+        let lacks_external_subset = doctype.id.is_some() && file.is_none();
+        let subsets = std::iter::once(Arc::new(internal)).chain(external).collect();
+        Ok((Arc::new(Dtd { doctype: Some(doctype), subsets, declarations, lacks_external_subset }), len))
+    }
+
+    fn external_subset(
+        &self,
+        resolver: &Resolver,
+        file: &Resource,
+        internal: &Subset,
+    ) -> Result<Arc<Subset>> {
+        let mut parameters: Parameters =
+            internal.parameters.iter().map(|(name, entity)| (name.clone(), entity.clone())).collect();
+        parameters.sort_by(|(a, _), (b, _)| a.cmp(b));
+        let parse = || Parser::external_subset(resolver, file, internal).map(Arc::new);
+        self.external_subsets.get((file.clone(), parameters), parse)
+    }
+}
+
+/// Works each value out once, while other threads that want it wait.
+#[derive(Debug)]
+struct Cache<K, V>(Mutex<FxHashMap<K, Arc<OnceLock<V>>>>);
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Hash + Eq, V: Clone> Cache<K, V> {
+    /// Keeps memory flat where every document brings a DTD of its own.
+    const CAPACITY: usize = 48;
+
+    fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
+        let cell = {
+            let mut cells = lock(&self.0);
+            if cells.len() >= Self::CAPACITY && !cells.contains_key(&key) {
+                cells.clear();
+            }
+            cells.entry(key).or_default().clone()
+        };
+        cell.get_or_init(make).clone()
+    }
+}

@@ -1,0 +1,288 @@
+//! The small productions of XML 1.0 (fifth edition) that documents and schemas share.
+
+use crate::{Error, Label};
+
+/// An error at a byte offset of some text, not yet given a line.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    pub offset: usize,
+    pub error: Error,
+}
+
+impl Fault {
+    #[cold]
+    pub fn new(offset: usize, cause: impl Into<String>) -> Self {
+        Self { offset, error: Error::malformed(cause) }
+    }
+
+    /// The same fault, in a text that starts `distance` bytes earlier.
+    pub fn after(self, distance: usize) -> Self {
+        Self { offset: self.offset + distance, ..self }
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self { offset: 0, error }
+    }
+}
+
+/// S ::= (#x20 | #x9 | #xD | #xA)+
+pub fn is_space(c: char) -> bool {
+    matches!(c, ' ' | '\t' | '\r' | '\n')
+}
+
+/// The length of the white space that `text` starts with.
+pub fn space_len(text: &str) -> usize {
+    text.bytes().take_while(|&byte| is_space(byte.into())).count()
+}
+
+/// Whether `text` is all white space.
+pub fn is_blank(text: &str) -> bool {
+    space_len(text) == text.len()
+}
+
+/// `text` with no white space at its ends and single spaces within.
+pub fn collapse_space(text: &str) -> String {
+    text.split(is_space).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// Char ::= #x9 | #xA | #xD | \[#x20-#xD7FF\] | \[#xE000-#xFFFD\] | \[#x10000-#x10FFFF\]
+pub fn is_char(c: char) -> bool {
+    is_space(c) || (c >= ' ' && !matches!(c, '\u{FFFE}' | '\u{FFFF}'))
+}
+
+/// NameStartChar, production 4.
+pub fn is_name_start(c: char) -> bool {
+    matches!(c,
+        ':' | 'A'..='Z' | '_' | 'a'..='z' | '\u{C0}'..='\u{D6}' | '\u{D8}'..='\u{F6}' | '\u{F8}'..='\u{2FF}'
+        | '\u{370}'..='\u{37D}' | '\u{37F}'..='\u{1FFF}' | '\u{200C}' | '\u{200D}' | '\u{2070}'..='\u{218F}'
+        | '\u{2C00}'..='\u{2FEF}' | '\u{3001}'..='\u{D7FF}' | '\u{F900}'..='\u{FDCF}'
+        | '\u{FDF0}'..='\u{FFFD}' | '\u{10000}'..='\u{EFFFF}')
+}
+
+/// NameChar, production 4a.
+pub fn is_name_char(c: char) -> bool {
+    matches!(c, 'a'..='z' | '-' | '.' | '0'..='9' | '\u{B7}' | '\u{300}'..='\u{36F}' | '\u{203F}' | '\u{2040}')
+        || is_name_start(c)
+}
+
+/// The Nmtoken that `text` starts with, which is empty if there is none.
+pub fn leading_token(text: &str) -> &str {
+    &text[..text.find(|c| !is_name_char(c)).unwrap_or(text.len())]
+}
+
+/// The Name that `text` starts with, which is empty if there is none.
+pub fn leading_name(text: &str) -> &str {
+    if text.starts_with(is_name_start) { leading_token(text) } else { "" }
+}
+
+/// Name ::= NameStartChar (NameChar)*
+pub fn is_name(text: &str) -> bool {
+    !text.is_empty() && leading_name(text).len() == text.len()
+}
+
+/// A name as written, cut at its colon as Namespaces in XML says.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct QualifiedName {
+    pub qualified: Label,
+    pub prefix: Option<Label>,
+    pub local: Label,
+    /// The prefix that an attribute of this name binds: `p` for `xmlns:p`, and the empty one for `xmlns`.
+    pub binds: Option<Label>,
+}
+
+impl QualifiedName {
+    /// A name with several colons, or one at either end, is legal XML but has no prefix.
+    pub fn new(name: &str) -> Self {
+        let qualified = Label::new(name);
+        match name.split_once(':') {
+            Some((prefix, local)) if !prefix.is_empty() && !local.is_empty() && !local.contains(':') => {
+                let local = Label::new(local);
+                Self {
+                    qualified,
+                    prefix: Some(prefix.into()),
+                    local,
+                    binds: (prefix == "xmlns").then_some(local),
+                }
+            }
+            _ => Self {
+                qualified,
+                prefix: None,
+                local: qualified,
+                binds: (name == "xmlns").then(Label::default),
+            },
+        }
+    }
+}
+
+/// The first character of `text` that XML forbids.
+pub(crate) fn forbidden_character(text: &str) -> Option<Fault> {
+    const BLOCK: usize = 128;
+    // Branch-free, so that it vectorises. 0xEF leads U+FFFE and U+FFFF, among harmless others.
+    let is_suspect = |byte: u8| ((byte < 0x20) & (byte != 9) & (byte != 10) & (byte != 13)) | (byte == 0xEF);
+    let has_suspect = |block: &[u8]| block.iter().fold(0, |any, &byte| any | u8::from(is_suspect(byte))) != 0;
+    let blocks = text.as_bytes().chunks(BLOCK).enumerate().filter(|(_, block)| has_suspect(block));
+    let mut offsets = blocks.flat_map(|(index, block)| index * BLOCK..index * BLOCK + block.len());
+    offsets.find_map(|offset| {
+        let c = text.get(offset..)?.chars().next().filter(|&c| !is_char(c))?;
+        Some(Fault::new(offset, format!("the character U+{:04X} is not allowed in XML", u32::from(c))))
+    })
+}
+
+/// What `&...;` stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reference<'t> {
+    /// `&#233;`
+    Character(char),
+    /// `&lt;` and the four others that need no declaration.
+    Predefined(char),
+    /// `&name;`
+    Entity(&'t str),
+}
+
+/// Reference ::= '&' Name ';' | '&#' \[0-9\]+ ';' | '&#x' \[0-9a-fA-F\]+ ';'
+///
+/// `text` starts at the `&`. Gives the reference and its length.
+pub(crate) fn reference(text: &str) -> Result<(Reference<'_>, usize), Fault> {
+    if let Some(number) = text.strip_prefix("&#") {
+        let (radix, digits) = number.strip_prefix('x').map_or((10, number), |digits| (16, digits));
+        let count = digits.bytes().take_while(|&byte| char::from(byte).is_digit(radix)).count();
+        if count == 0 || !digits[count..].starts_with(';') {
+            return Err(Fault::new(0, "a character reference is &#, then digits, then ;"));
+        }
+        let len = text.len() - digits.len() + count + 1;
+        return match u32::from_str_radix(&digits[..count], radix).ok().and_then(char::from_u32) {
+            Some(c) if is_char(c) => Ok((Reference::Character(c), len)),
+            _ => Err(Fault::new(0, format!("{:.24} is not a character that XML allows", &text[..len]))),
+        };
+    }
+    let name = leading_name(&text[1..]);
+    if name.is_empty() || !text[1 + name.len()..].starts_with(';') {
+        return Err(Fault::new(0, "& starts no reference here; write &amp; for the character itself"));
+    }
+    let reference = match name {
+        "lt" => Reference::Predefined('<'),
+        "gt" => Reference::Predefined('>'),
+        "amp" => Reference::Predefined('&'),
+        "apos" => Reference::Predefined('\''),
+        "quot" => Reference::Predefined('"'),
+        _ => Reference::Entity(name),
+    };
+    Ok((reference, name.len() + 2))
+}
+
+/// PI ::= '<?' PITarget (S Char*)? '?>'
+///
+/// `body` lies between the delimiters. Gives the target and what follows it.
+pub(crate) fn instruction(body: &str) -> Result<(&str, &str), Fault> {
+    let (target, data) = body.split_at(leading_name(body).len());
+    if target.eq_ignore_ascii_case("xml") {
+        return Err(Fault::new(0, "<?xml may stand only at the very start of a file, and in lower case"));
+    }
+    if target.is_empty() || !(data.is_empty() || data.starts_with(is_space)) {
+        return Err(Fault::new(0, "a processing instruction starts with a name and then a space"));
+    }
+    Ok((target, data))
+}
+
+/// What the `<?xml ...?>` at the start of a file says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct XmlDeclaration<'t> {
+    pub version: Option<&'t str>,
+    pub encoding: Option<&'t str>,
+    pub standalone: Option<&'t str>,
+    /// Its length, which is 0 where there is none.
+    pub len: usize,
+}
+
+impl<'t> XmlDeclaration<'t> {
+    /// '<?xml' VersionInfo? EncodingDecl? SDDecl? S? '?>'
+    pub fn parse(text: &'t str) -> Result<Self, Fault> {
+        if !text.starts_with("<?") || leading_name(&text[2..]) != "xml" {
+            return Ok(Self::default());
+        }
+        let mut at = "<?xml".len();
+        let is_version = |value: &str| {
+            value
+                .strip_prefix("1.")
+                .is_some_and(|minor| !minor.is_empty() && minor.bytes().all(|b| b.is_ascii_digit()))
+        };
+        let is_encoding = |value: &str| {
+            value.starts_with(|c: char| c.is_ascii_alphabetic())
+                && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
+        };
+        let version = pseudo_attribute(text, &mut at, "version", is_version)?;
+        let encoding = pseudo_attribute(text, &mut at, "encoding", is_encoding)?;
+        let standalone =
+            pseudo_attribute(text, &mut at, "standalone", |value| matches!(value, "yes" | "no"))?;
+        at += space_len(&text[at..]);
+        if !text[at..].starts_with("?>") {
+            return Err(Fault::new(
+                at,
+                "the XML declaration holds version, encoding and standalone, in that order",
+            ));
+        }
+        Ok(Self { version, encoding, standalone, len: at + 2 })
+    }
+
+    /// XMLDecl, of a document, which must give a version.
+    pub fn of_document(text: &'t str) -> Result<Self, Fault> {
+        match Self::parse(text)? {
+            Self { len: 1.., version: None, .. } => Err(Fault::new(0, "the XML declaration has no version")),
+            declaration => Ok(declaration),
+        }
+    }
+
+    /// TextDecl, of an external entity, which must give an encoding and may not say standalone.
+    pub fn of_entity(text: &'t str) -> Result<Self, Fault> {
+        match Self::parse(text)? {
+            Self { len: 1.., encoding: None, .. } | Self { standalone: Some(_), .. } => Err(Fault::new(
+                0,
+                "the XML declaration of an entity or DTD needs an encoding, and no standalone",
+            )),
+            declaration => Ok(declaration),
+        }
+    }
+}
+
+/// S name S? '=' S? quoted, if that is what stands at `at`.
+fn pseudo_attribute<'t>(
+    text: &'t str,
+    at: &mut usize,
+    name: &str,
+    is_valid: impl Fn(&str) -> bool,
+) -> Result<Option<&'t str>, Fault> {
+    let start = *at + space_len(&text[*at..]);
+    let Some(rest) = text[start..].strip_prefix(name).filter(|_| start > *at) else { return Ok(None) };
+    let quoted =
+        rest.trim_start_matches(is_space).strip_prefix('=').map(|rest| rest.trim_start_matches(is_space));
+    let (value, rest) = quoted
+        .and_then(split_quoted)
+        .filter(|(value, _)| is_valid(value))
+        .ok_or_else(|| Fault::new(start, format!("the XML declaration has a malformed {name}")))?;
+    *at = text.len() - rest.len();
+    Ok(Some(value))
+}
+
+/// What lies inside the quotes that `text` starts with, and what follows them.
+pub(crate) fn split_quoted(text: &str) -> Option<(&str, &str)> {
+    let quote = text.bytes().next().filter(|byte| matches!(byte, b'"' | b'\''))?;
+    let len = memchr::memchr(quote, &text.as_bytes()[1..])?;
+    Some((&text[1..=len], &text[len + 2..]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_block_scan_finds_what_a_plain_scan_does() {
+        for c in ['\0', '\x1b', '\t', '\u{FFFD}', '\u{FFFE}', '\u{FFFF}', '\u{FEFF}'] {
+            for before in 120..136 {
+                let text = format!("{}{c}é", "x".repeat(before));
+                assert_eq!(forbidden_character(&text).map(|fault| fault.offset), text.find(|c| !is_char(c)));
+            }
+        }
+    }
+}
