@@ -48,21 +48,21 @@ impl Reader {
                 Ok(())
             },
         )?;
-        let named =
-            |((input, collection), mut documents): ((Input, Collection), Vec<(PathBuf, Vec<Tree>)>)| {
-                documents.sort_by(|(a, _), (b, _)| a.cmp(b));
-                let mut trees =
-                    if documents.is_empty() { self.other_trees(&input, &collection)? } else { Vec::new() };
-                trees.extend(documents.into_iter().flat_map(|(path, trees)| name_trees(&path, trees)));
-                if let Some(name) = &input.name {
-                    let path = input.path.display().to_string();
-                    trees
-                        .iter_mut()
-                        .for_each(|tree| tree.name = tree.name.replacen(path.trim_end_matches('/'), name, 1));
-                }
-                Ok((collection.name, trees))
-            };
-        inputs.into_iter().zip(collections).zip(documents).map(named).collect()
+        let mut by_input = Vec::new();
+        for ((input, collection), mut documents) in inputs.into_iter().zip(collections).zip(documents) {
+            documents.sort_by(|(a, _), (b, _)| a.cmp(b));
+            let mut trees =
+                if documents.is_empty() { self.other_trees(&input, &collection)? } else { Vec::new() };
+            trees.extend(documents.into_iter().flat_map(|(path, trees)| name_trees(&path, trees)));
+            if let Some(name) = &input.name {
+                let path = input.path.display().to_string();
+                trees
+                    .iter_mut()
+                    .for_each(|tree| tree.name = tree.name.replacen(path.trim_end_matches('/'), name, 1));
+            }
+            by_input.push((collection.name, trees));
+        }
+        Ok(by_input)
     }
 
     /// The trees of an input that gave no documents.

@@ -25,6 +25,7 @@ pub struct Document<'d, 'r> {
     pub origin: Option<Place<'d>>,
     pub dtd: Arc<Dtd>,
     pub is_standalone: bool,
+    is_version_1_1: bool,
     pub xml_models: Vec<String>,
     pub has_root: bool,
     pub wants_text: bool,
@@ -61,6 +62,7 @@ impl<'d, 'r> Document<'d, 'r> {
             handler,
             origin,
             is_standalone: false,
+            is_version_1_1: false,
             xml_models: Vec::new(),
             has_root: false,
             wants_text: false,
@@ -115,9 +117,14 @@ impl<'d, 'r> Document<'d, 'r> {
 
     fn declaration(&mut self, text: &str) -> Result<usize, Fault> {
         if self.entity_file.is_some() {
-            return Ok(XmlDeclaration::of_entity(text)?.len);
+            let declaration = XmlDeclaration::of_entity(text)?;
+            if declaration.version == Some("1.1") && !self.is_version_1_1 {
+                return Err(Fault::new(0, "an XML 1.0 document may not use an XML 1.1 entity"));
+            }
+            return Ok(declaration.len);
         }
         let declaration = XmlDeclaration::of_document(text)?;
+        self.is_version_1_1 = declaration.version == Some("1.1");
         self.is_standalone = declaration.standalone == Some("yes");
         Ok(declaration.len)
     }

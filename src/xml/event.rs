@@ -83,7 +83,7 @@ impl Element<'_> {
                     .attribute(self.name.qualified, declared.name.qualified)
                     .is_some_and(|first| std::ptr::eq(first, declared))
             };
-            (!is_written && holds()).then(|| (declared.name, Cow::Borrowed(value)))
+            (!is_written && holds()).then_some((declared.name, Cow::Borrowed(value)))
         });
         let written = self.written.iter().filter(|written| written.name.binds.is_none());
         let attributes = written.map(|written| (written.name, self.value_of(written))).chain(defaults);

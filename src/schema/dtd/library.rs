@@ -15,13 +15,15 @@ use crate::{Location, Result};
 /// The DTDs of a run, shared between threads.
 #[derive(Debug, Default)]
 pub struct DtdLibrary {
-    /// By the DOCTYPE's text and its folder, with the DOCTYPE's length.
-    doctypes: Cache<(String, Resource), Option<(Arc<Dtd>, usize)>>,
+    /// By the DOCTYPE's text and its folder.
+    doctypes: Cache<(String, Resource), Option<Parsed>>,
     /// By file, and the parameter entities with which an internal subset changes its meaning.
     external_subsets: Cache<(Resource, Parameters), Result<Arc<Subset>>>,
     schema: Schema,
 }
 
+/// A DTD and the length of its DOCTYPE.
+type Parsed = (Arc<Dtd>, usize);
 type Parameters = Vec<(Box<str>, Arc<Entity>)>;
 
 impl DtdLibrary {
@@ -57,19 +59,13 @@ impl DtdLibrary {
         text: &str,
         document: &Resource,
         start: impl Fn() -> Location,
-    ) -> Result<(Arc<Dtd>, usize)> {
+    ) -> Result<Parsed> {
         let parse = || self.parse(resolver, text, document, start());
         // An error names its document, so each document gets its own.
         self.doctypes.get((text.into(), document.folder()), || parse().ok()).map_or_else(parse, Ok)
     }
 
-    fn parse(
-        &self,
-        resolver: &Resolver,
-        text: &str,
-        document: &Resource,
-        start: Location,
-    ) -> Result<(Arc<Dtd>, usize)> {
+    fn parse(&self, resolver: &Resolver, text: &str, document: &Resource, start: Location) -> Result<Parsed> {
         let (doctype, internal, len) = Parser::doctype(resolver, text, document, start)?;
         let file = match (&doctype.id, &self.schema) {
             (None, _) => None,
