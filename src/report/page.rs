@@ -11,9 +11,8 @@ use super::heat_map::HeatMap;
 use super::map::Map;
 use super::{Dendrogram, Matrix, Value};
 use crate::Result;
-use crate::model::{Counts, Event};
-use crate::similarity::Scratch;
 use crate::similarity::explain::{Explanation, Side};
+use crate::similarity::{Evidence, Scratch};
 use crate::solve::Wide;
 use crate::table::{Precision, printable};
 
@@ -23,10 +22,8 @@ const HABITS_A_PAIR: usize = 6;
 pub struct Report<'a> {
     /// A square matrix.
     pub matrix: Matrix<'a, Wide>,
-    /// The counts of each row.
-    pub counts: &'a [&'a Counts],
-    /// The file and line at which a row has an event.
-    pub example: &'a (dyn Fn(usize, Event) -> Option<String> + Sync),
+    /// The collection of each row, with its examples.
+    pub collections: &'a [Evidence],
     /// Documents that are unlike the rest of their collection.
     pub unusual: Vec<UnusualDocument>,
 }
@@ -98,7 +95,7 @@ impl Report<'_> {
     }
 
     fn data(&self, order: &[usize]) -> Result<Data> {
-        let sides: Vec<_> = self.counts.par_iter().map(|counts| Side::new(counts)).collect();
+        let sides: Vec<_> = self.collections.par_iter().map(|evidence| Side::new(&evidence.counts)).collect();
         let mut data = Data::default();
         for (at, &a) in order.iter().enumerate() {
             let pairs = order[at..]
@@ -116,8 +113,8 @@ impl Report<'_> {
         let value = self.matrix.values[rows[0]][rows[1]];
         let zero = if value == Wide::ZERO { explanation.zeros(1, scratch)?.pop() } else { None };
         let habits = explanation.differences(HABITS_A_PAIR).map(|(difference, figures)| {
-            let example = (self.example)(rows[difference.side], difference.event);
-            [difference.habit(), figures, example.unwrap_or_default()]
+            let example = self.collections[rows[difference.side]].example(difference.event);
+            [difference.habit(), figures, example.map(|place| place.to_string()).unwrap_or_default()]
         });
         let value = value.cell().render(Precision::Short).into_owned();
         Ok(Pair(value, zero.map(|finding| finding.detail).unwrap_or_default(), habits.collect()))

@@ -1,14 +1,20 @@
 //! How alike two collections are, and why.
 
 mod coemission;
+mod evidence;
 pub mod explain;
 mod js;
+mod ruler;
 #[cfg(test)]
 mod tests;
+
+use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 
 pub use coemission::{Scratch, coemission};
+pub use evidence::Evidence;
+pub use ruler::Ruler;
 
 use crate::Result;
 use crate::model::{Counts, Estimator, TreeAutomaton};
@@ -54,7 +60,7 @@ enum Models {
 /// Pseudo-counts for every place of an automaton, spread as in a pool that holds each collection.
 #[derive(Clone, Copy)]
 pub struct Smoothing<'a> {
-    /// How many a place gets: at least [`Self::LEAST`].
+    /// How many a place gets: within [`Self::PSEUDO_COUNTS`].
     pub pseudo_counts: f64,
     /// The pooled collections.
     pub pool: &'a Counts,
@@ -62,7 +68,7 @@ pub struct Smoothing<'a> {
 
 impl Smoothing<'_> {
     /// Keeps every probability within the range that the solver takes.
-    pub const LEAST: f64 = 1e-9;
+    pub const PSEUDO_COUNTS: RangeInclusive<f64> = 1e-9..=1e12;
 }
 
 impl Comparison {

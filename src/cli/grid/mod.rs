@@ -77,7 +77,7 @@ pub struct Grid<'a> {
     /// The heading of the values.
     pub measure: &'a str,
     pub sense: Sense,
-    /// Whether (a, b) always equals (b, a), so that one of them is enough.
+    /// Whether (a, b) always equals (b, a), so that a square needs only one of them.
     pub is_symmetric: bool,
     pub default_layout: Layout,
 }
@@ -123,7 +123,7 @@ impl Grid<'_> {
         if self.args.layout == Some(Layout::Square) || self.output.format().style().is_none() {
             return Err(Error::usage(ONLY_LONG));
         }
-        let mut strips = self.strips((self.is_mirrored() && self.args.top.is_none()).then_some(1));
+        let mut strips = self.strips((self.against.is_none() && self.args.top.is_none()).then_some(1));
         if let Some(shard) = self.args.shard {
             strips =
                 shard.cut(strips, [&self.rows.weights, &self.columns().weights], self.args.top.is_some());

@@ -79,11 +79,10 @@ pub fn differences(sides: [&Habits; 2]) -> impl Iterator<Item = Difference> {
 
 /// Keeps the `top` differences that add most to the divergence, greatest first.
 pub fn rank(differences: &mut Vec<Difference>, top: usize) {
-    // An element left empty is the least telling of the events that a new element brings.
-    let is_leaf = |event: Event| event.previous.is_none() && event.next.is_none();
+    // A new element brings several equal terms, of which its arrival is the most telling.
+    let tie = |event: Event| (event.next.is_none(), event.next.or(event.previous).is_none(), event);
     let order = |a: &Difference, b: &Difference| -> Ordering {
-        let by_event = || (is_leaf(a.event), a.event).cmp(&(is_leaf(b.event), b.event));
-        b.divergence.total_cmp(&a.divergence).then_with(by_event)
+        b.divergence.total_cmp(&a.divergence).then_with(|| tie(a.event).cmp(&tie(b.event)))
     };
     differences.retain(|difference| difference.divergence > 0.0);
     if top < differences.len() {

@@ -65,8 +65,8 @@ fn each_cause_of_a_zero_is_named_but_no_clash_that_can_be_avoided() {
     let found =
         said(&["r(h(t e) n(x) b(p))", "r(h(t e) b(p))"], &["r(h(t) n(y) b(q))", "r(h(t d) b(q))"], zeros);
     let expected = [
-        "first in `b`, A always has `p`; B always has `q`",
         "after `t` in `h`, A always has `e`; B has nothing or `d`",
+        "first in `b`, A always has `p`; B always has `q`",
     ];
     assert_eq!(found, expected);
     assert_eq!(said(&["a"], &["b"], zeros), ["as the root, A always has `a`; B always has `b`"]);

@@ -44,6 +44,8 @@ pub fn causes(automata: [&TreeAutomaton; 2], most: usize, scratch: &mut Scratch)
             causes.push(clashes);
         }
     }
+    // They were found from the end of the document backwards.
+    causes.reverse();
     causes.sort_by_key(Vec::len);
     Ok(causes)
 }
@@ -180,6 +182,7 @@ fn listed(choices: &[Option<Label>]) -> String {
     }
     match words.split_last() {
         Some((last, others @ [_, ..])) => format!("has {} or {last}", others.join(", ")),
+        _ if choices == [None] => "always ends".to_owned(),
         _ => format!("always has {}", words.concat()),
     }
 }

@@ -1,0 +1,82 @@
+//! What `matrix` says about values that would mislead on their own.
+
+use super::Inputs;
+use crate::Result;
+use crate::diagnostics::counted;
+use crate::input::{Collection, Reader, Source};
+use crate::similarity::explain::{Explanation, Side};
+use crate::similarity::{Measure, Ruler, Scratch};
+use crate::solve::Wide;
+use crate::table::{Cell, Precision};
+
+/// Watches the values go by for those that are 0.
+#[derive(Default)]
+pub struct Zeros {
+    first: Option<[usize; 2]>,
+    has_others: bool,
+}
+
+impl Zeros {
+    pub fn scan(&mut self, row: usize, first_column: usize, values: &[Wide]) {
+        for (column, _) in (first_column..).zip(values).filter(|&(_, &value)| value == Wide::ZERO) {
+            let pair = [row.min(column), row.max(column)];
+            self.has_others |= *self.first.get_or_insert(pair) != pair;
+        }
+    }
+
+    /// Gives the cause of the first 0, and the command that says more.
+    pub fn note(&self, reader: &Reader, inputs: &Inputs, measure: Measure) -> Result<()> {
+        let Some(pair) = self.first else { return Ok(()) };
+        let names @ [a, b] = pair.map(|side| inputs.collections[side].name.as_str());
+        let sides = pair.map(|side| Side::new(&inputs.evidence[side].counts));
+        let explanation = Explanation { names, sides: sides.each_ref() };
+        let Some(cause) = explanation.zeros(usize::MAX, &mut Scratch::default())?.into_iter().next() else {
+            return Ok(());
+        };
+        let words =
+            pair.map(|side| argument(&inputs.collections[side])).into_iter().chain(reader.view.options());
+        let command = Vec::from_iter(words.map(shell_word)).join(" ");
+        let others = if self.has_others { ", as do other pairs" } else { "" };
+        let remedies = if measure == Measure::Js { "" } else { ", --smooth 1 or --measure js" };
+        reader.diagnostics().note(format!(
+            "{a} and {b} have {} 0{others}: {}. Try `dtdsim explain {command}`{remedies}",
+            measure.name(),
+            cause.detail,
+        ));
+        Ok(())
+    }
+}
+
+/// Names the first few small documents that rule their collections.
+pub fn rulers(reader: &Reader, inputs: &Inputs) -> Result<()> {
+    const NAMED: usize = 3;
+    let rulers = Ruler::find(reader, &inputs.evidence)?;
+    for ruler in rulers.iter().take(NAMED) {
+        reader.diagnostics().note(format!(
+            "one small document rules {}: {} ({}) multiplies its C(A,A) by {}. Leave it out, or try --measure js",
+            inputs.collections[ruler.collection].name,
+            ruler.file.path().display(),
+            counted(ruler.nodes, "node"),
+            Cell::from(ruler.sway).render(Precision::Short),
+        ));
+    }
+    if rulers.len() > NAMED {
+        let others = counted(rulers.len() - NAMED, "more collection");
+        reader.diagnostics().note(format!("one small document rules {others}, not named here"));
+    }
+    Ok(())
+}
+
+/// How to name `collection` on a command line.
+fn argument(collection: &Collection) -> String {
+    match &collection.sources[..] {
+        [Source::Folder(scope)] => scope.root().display().to_string(),
+        [Source::Document(file) | Source::Profile(file)] => file.path().display().to_string(),
+        _ => collection.name.clone(),
+    }
+}
+
+fn shell_word(word: String) -> String {
+    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./=@:+,".contains(c));
+    if is_plain { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
