@@ -13,8 +13,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use archive::Archive;
-#[doc(hidden)]
-pub use catalog::Catalog;
 pub(crate) use decode::{Decoded, starts_like_xml};
 pub use resolver::Resolver;
 pub use stream::Stream;

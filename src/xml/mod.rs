@@ -20,7 +20,7 @@ pub use event::{Attribute, Element, Handler, Name, Place, Prolog};
 
 use crate::Result;
 use crate::limits::ExpansionBudget;
-use crate::resource::{Resolver, Resource, Stream};
+use crate::resource::{Resolver, Resource};
 use crate::schema::dtd::DtdLibrary;
 
 /// Parses one document after another, keeping its buffers and the names it has met. One for each thread.
@@ -51,20 +51,10 @@ impl<'r> Parser<'r> {
 
     /// Tells `handler` the content of `document`. After an error, what it was told must be discarded.
     pub fn parse(&mut self, document: &Resource, handler: &mut dyn Handler) -> Result<()> {
-        self.included.clear();
-        self.parse_stream(document, self.resolver.open(document)?, handler)
-    }
-
-    /// The same, for a document that is already open.
-    pub fn parse_stream(
-        &mut self,
-        document: &Resource,
-        stream: Stream,
-        handler: &mut dyn Handler,
-    ) -> Result<()> {
         self.budget = ExpansionBudget::default();
         self.nesting.clear();
         self.included.clear();
+        let stream = self.resolver.open(document)?;
         let result = content::Document::new(self, document, handler, None).read(stream, true);
         result.map_err(|error| error.within(document.path()))
     }

@@ -7,6 +7,7 @@ mod classify;
 mod explain;
 mod learn;
 mod matrix;
+mod reading;
 mod relaxng;
 mod report;
 mod stats;

@@ -1,0 +1,31 @@
+//! What the fuzz targets share: they put their input in a file and read it as a user would.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use dtdsim::corpus::{self, Strays};
+use dtdsim::input::Reader;
+use dtdsim::resource::Resolver;
+use dtdsim::schema::Schema;
+use dtdsim::view::{TextLabel, View};
+
+static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().expect("a temporary folder"));
+
+/// Writes a file in this process's own folder.
+pub fn write(name: &str, content: &[u8]) -> PathBuf {
+    let path = FOLDER.path().join(name);
+    std::fs::write(&path, content).expect("the folder is writable");
+    path
+}
+
+/// Counts `document` under a view that asks for text and attributes, and checks the counts against its tree.
+pub fn read(resolver: Resolver, document: &[u8]) {
+    let inputs = [write("doc.xml", document)];
+    let view = View { text: Some(TextLabel::Leaf), attr: vec!["a".into()], ..View::default() };
+    let reader = Reader::new(resolver, view, Schema::Own);
+    let counts = reader.collections(&inputs).and_then(|all| corpus::count(&reader, &all, Strays { keep: true }));
+    if let Ok(counts) = counts {
+        let trees = reader.trees(&inputs).expect("it was read once");
+        assert_eq!(counts[0].nodes(), trees.iter().map(|named| named.tree.len() as u64).sum::<u64>());
+    }
+}
