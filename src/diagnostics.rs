@@ -21,6 +21,11 @@ impl Diagnostics {
         Self { shows_progress: true, ..Self::default() }
     }
 
+    /// Whether the run is to say nothing as it goes.
+    pub fn is_quiet(&self) -> bool {
+        !self.shows_progress
+    }
+
     /// Records a note. The same text is kept once.
     pub fn note(&self, text: impl Into<String>) {
         let text = text.into();

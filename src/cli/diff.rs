@@ -21,14 +21,16 @@ use crate::{Error, Result};
 const HEADER: [&str; 9] = ["edit", "from", "to", "nodes", "cost", "a_line", "a_path", "b_line", "b_path"];
 
 const EXAMPLES: &str = "\
-Edits come in document order, and their costs add up to the distance that `dtdsim ted` gives.
+Edits come in document order, and their costs add up to the distance that `dtdsim ted` gives;
+with --model they are the likeliest script, and add up to its --score best.
 delete and insert take a whole subtree; unwrap and wrap take one element and keep its children.
 The exit status is 0 if the trees are equal, 1 if they differ and 2 on an error.
 
 Examples:
   dtdsim diff old.xml new.xml
   dtdsim diff old.xml new.xml --text=content --ignore note
-  dtdsim diff old.xml new.xml --costs costs.tsv --format json";
+  dtdsim diff old.xml new.xml --costs costs.tsv --format json
+  dtdsim diff ours.xml theirs.xml --model vendors.model";
 
 /// Show the cheapest edits that turn one document into another
 #[derive(clap::Args)]
@@ -51,11 +53,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
-        let reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
+        let mut reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
+        let pricing = self.edit.load(&mut reader)?;
         let (a, b) = rayon::join(|| one_tree(&reader, &self.a), || one_tree(&reader, &self.b));
-        let (trees, costs) = ([a?, b?], self.edit.costs(&reader)?);
-        let script = self.edit.engine(&reader, &trees, &costs).script(0, 1)?;
-        let edits = script.edits([&trees[0].tree, &trees[1].tree], &costs);
+        let trees = [a?, b?];
+        let script = pricing.engine(&reader, &trees).script(0, 1)?;
+        let edits = script.edits([&trees[0].tree, &trees[1].tree], &pricing.costs);
         if self.output.format() == Format::Table {
             let page = Page { is_coloured: self.is_coloured() };
             self.output.write(|out| Ok(page.write(out, &trees, &edits, script.distance)?))?;

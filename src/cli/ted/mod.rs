@@ -7,14 +7,15 @@ use std::sync::Arc;
 
 use indicatif::ProgressBar;
 
-use self::options::{EditArgs, not_negative};
+use self::options::{EditArgs, Edits, not_negative};
 use super::Outcome;
 use super::grid::{Axis, Grid, GridArgs, Layout, Sense, Strip, Value};
 use super::output::{Format, OutputArgs, formats};
 use super::reading::ReadArgs;
 use crate::diagnostics::Diagnostics;
-use crate::edit::{Engine, Observer, Pairs, Query, Wanted};
+use crate::edit::{Pairs, Query, Wanted};
 use crate::input::Reader;
+use crate::learn::{Metric, Score, Watch};
 use crate::tree::NamedTree;
 use crate::{Error, Result};
 
@@ -30,12 +31,13 @@ Examples:
   dtdsim ted plays/ --normalise --layout square --cluster
   dtdsim ted incoming/ --against archive/ --top 3
   dtdsim ted records.xml --root record --text=content --within 2
-  dtdsim ted --pairs pairs.tsv --costs costs.tsv";
+  dtdsim ted --pairs pairs.tsv --costs costs.tsv
+  dtdsim ted ours/ --against theirs/ --model vendors.model --top 1";
 
 /// Measure the tree edit distance between documents
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(mut_arg("format", |arg| arg.value_parser(formats(&[Format::Phylip, Format::Newick, Format::Svg, Format::Html]))))]
+#[command(mut_arg("format", |arg| arg.value_parser(formats(&[Format::Phylip, Format::Newick, Format::Svg]))))]
 pub struct Args {
     /// Documents, folders, archives or bracket files; - is standard input
     #[arg(value_name = "INPUT")]
@@ -45,6 +47,9 @@ pub struct Args {
     normalise: bool,
     #[command(flatten)]
     edit: EditArgs,
+    /// The distance that --model gives [default: normalised]
+    #[arg(long, requires = "model", ignore_case = true, help_heading = "Edits")]
+    score: Option<Score>,
     #[command(flatten)]
     grid: GridArgs,
     /// Print only the pairs at distance D or less
@@ -52,7 +57,7 @@ pub struct Args {
     within: Option<f64>,
     /// Compare just the pairs in FILE: two columns of paths or bracket trees
     #[arg(long, value_name = "FILE", help_heading = "Pairs")]
-    #[arg(conflicts_with_all = ["inputs", "against", "top", "cluster"])]
+    #[arg(conflicts_with_all = ["inputs", "from_file", "against", "top", "cluster"])]
     pairs: Option<PathBuf>,
     #[command(flatten)]
     read: ReadArgs,
@@ -62,21 +67,20 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
-        let reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
-        let inputs = self.read.inputs(&reader, &self.inputs)?;
+        let mut reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
+        let edits = self.edit.load(&mut reader)?;
         match &self.pairs {
-            Some(_) if !inputs.is_empty() => Err(Error::usage("give either inputs or --pairs, not both")),
-            Some(file) => self.print_pairs(&reader, file),
-            None => self.print_grid(&reader, &inputs),
+            Some(file) => self.print_pairs(&reader, &edits, file),
+            None => self.print_grid(&reader, &edits, &self.read.inputs(&reader, &self.inputs)?),
         }?;
         Ok(Outcome::Done)
     }
 
-    fn engine(&self, reader: &Reader, trees: &[NamedTree]) -> Result<Engine> {
-        Ok(self.edit.engine(reader, trees, &self.edit.costs(reader)?).normalised(self.normalise))
+    fn metric<'t>(&self, reader: &Reader, edits: &Edits, trees: &'t [NamedTree]) -> Result<Metric<'t>> {
+        edits.metric(reader, trees, self.score.unwrap_or(Score::Normalised), self.normalise)
     }
 
-    fn print_grid(&self, reader: &Reader, inputs: &[PathBuf]) -> Result<()> {
+    fn print_grid(&self, reader: &Reader, edits: &Edits, inputs: &[PathBuf]) -> Result<()> {
         let mut trees = reader.trees(inputs)?;
         let (rows, has_against) = (trees.len(), !self.grid.against.is_empty());
         if has_against {
@@ -85,7 +89,7 @@ impl Args {
         if rows == 0 || trees.len() < if has_against { rows + 1 } else { 2 } {
             return Err(Error::usage("there is no pair of trees to compare"));
         }
-        let engine = self.engine(reader, &trees)?;
+        let metric = self.metric(reader, edits, &trees)?;
         let targets = Vec::from_iter(if has_against { rows } else { 0 }..trees.len());
         let grid = Grid {
             args: &self.grid,
@@ -95,25 +99,26 @@ impl Args {
             against: has_against.then(|| axis(&trees[rows..])),
             measure: "distance",
             sense: Sense::Distance,
-            is_symmetric: engine.is_symmetric(),
+            is_symmetric: metric.is_symmetric(),
             default_layout: Layout::Long,
         };
         let queries = |strips: &[Strip]| {
             Vec::from_iter(strips.iter().map(|strip| Query { tree: strip.row, among: strip.columns.clone() }))
         };
-        let watch = |progress: &ProgressBar| Watch { trees: &trees, reader, progress: progress.clone() };
+        let watch =
+            |bar: &ProgressBar| Watch { trees: &trees, diagnostics: reader.diagnostics(), bar: bar.clone() };
         let wanted = Wanted { count: self.grid.top.map(usize::from), within: self.within };
         if wanted.count.is_none() && wanted.within.is_none() {
             return grid
-                .print(|strips, progress| Ok(engine.table(&queries(strips), &targets, &watch(progress))));
+                .print(|strips, progress| Ok(metric.table(&queries(strips), &targets, &watch(progress))));
         }
         grid.print_found(|strips, progress| {
-            let rows = engine.search(&queries(strips), &targets, wanted, &watch(progress)).into_iter();
+            let rows = metric.search(&queries(strips), &targets, wanted, &watch(progress)).into_iter();
             Ok(rows.map(|row| row.into_iter().map(|found| (found.column, found.distance))).collect())
         })
     }
 
-    fn print_pairs(&self, reader: &Reader, file: &Path) -> Result<()> {
+    fn print_pairs(&self, reader: &Reader, edits: &Edits, file: &Path) -> Result<()> {
         if self.grid.layout == Some(Layout::Square) {
             return Err(Error::usage("a list of pairs has no square layout"));
         }
@@ -125,13 +130,13 @@ impl Args {
             let own = shard.cut(vec![Strip { row: 0, columns: 0..pairs.len() }], [&[1], &work], false);
             pairs = own.into_iter().flat_map(|strip| pairs[strip.columns].to_vec()).collect();
         }
-        let engine = self.engine(reader, &trees)?;
-        let progress = reader.diagnostics().progress("comparing", pairs.len() as u64);
-        let watch = Watch { trees: &trees, reader, progress };
+        let metric = self.metric(reader, edits, &trees)?;
+        let bar = reader.diagnostics().progress("comparing", pairs.len() as u64);
+        let watch = Watch { trees: &trees, diagnostics: reader.diagnostics(), bar };
         self.output.table(&["a", "b", "distance"], |table| {
             let rows = pairs
                 .chunks(PAIRS_AT_ONCE)
-                .flat_map(|pairs| pairs.iter().zip(engine.distances(pairs, &watch)));
+                .flat_map(|pairs| pairs.iter().zip(metric.distances(pairs, &watch)));
             rows.filter(|&(_, distance)| self.within.is_none_or(|within| distance <= within)).try_for_each(
                 |(&(a, b), distance)| {
                     table.row([(&trees[a].name).into(), (&trees[b].name).into(), distance.cell()])
@@ -143,22 +148,4 @@ impl Args {
 
 fn axis(trees: &[NamedTree]) -> Axis<'_> {
     trees.iter().map(|named| (named.name.as_str(), named.tree.len() as u64)).collect()
-}
-
-/// Shows progress, and reports the pairs that fail.
-struct Watch<'a> {
-    trees: &'a [NamedTree],
-    reader: &'a Reader,
-    progress: ProgressBar,
-}
-
-impl Observer for Watch<'_> {
-    fn advanced(&self, pairs: usize) {
-        self.progress.inc(pairs as u64);
-    }
-
-    fn failed(&self, a: usize, b: usize, error: Error) {
-        let pair = format!("{} and {}", self.trees[a].name, self.trees[b].name);
-        self.reader.diagnostics().broken(error.in_file(pair));
-    }
 }

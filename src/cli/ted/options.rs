@@ -1,15 +1,16 @@
-//! The options that `ted` and `diff` share.
+//! The options that `ted`, `diff` and `classify` share.
 
 use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
-use crate::Result;
 use crate::diagnostics::counted;
 use crate::edit::{Costs, Engine, Ops};
 use crate::input::Reader;
+use crate::learn::{Metric, Model, Score, Scorer};
 use crate::resource::Resource;
 use crate::tree::NamedTree;
+use crate::{Error, Result};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Edits")]
@@ -17,25 +18,83 @@ pub struct EditArgs {
     /// A table of from, to and cost; what it leaves out costs 0 if equal, otherwise 1
     #[arg(long, value_name = "FILE")]
     costs: Option<PathBuf>,
-    /// What one deletion or insertion takes
-    #[arg(long, ignore_case = true, default_value = "node")]
-    ops: Ops,
+    /// A model that train-ed saved, or its printed table; documents are read with its view
+    #[arg(long, value_name = "FILE", conflicts_with = "costs")]
+    model: Option<PathBuf>,
+    /// What one deletion or insertion takes [default: node, or the model's]
+    #[arg(long, ignore_case = true)]
+    ops: Option<Ops>,
     /// The most memory for tables, such as 500M or 8G [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     memory: Option<u64>,
 }
 
+/// The options, with the file that they name read.
+pub struct Edits<'a> {
+    args: &'a EditArgs,
+    model: Option<Model>,
+    /// With a model, those of its likeliest script.
+    pub costs: Costs,
+}
+
 impl EditArgs {
-    pub fn costs(&self, reader: &Reader) -> Result<Costs> {
-        let read = |file: &PathBuf| Costs::parse(file, &reader.resolver.read_text(&Resource::named(file))?);
-        self.costs.as_ref().map_or_else(|| Ok(Costs::default()), read)
+    pub fn is_given(&self) -> bool {
+        self.costs.is_some() || self.model.is_some() || self.ops.is_some()
+    }
+
+    /// Reads the costs or the model, and gives `reader` the model's view.
+    pub fn load(&self, reader: &mut Reader) -> Result<Edits<'_>> {
+        let text = |file: &PathBuf| reader.resolver.read_text(&Resource::named(file));
+        let Some(file) = &self.model else {
+            let costs = self.costs.as_ref().map(|file| Costs::parse(file, &text(file)?)).transpose()?;
+            return Ok(Edits { args: self, model: None, costs: costs.unwrap_or_default() });
+        };
+        let model = Model::parse(file, &text(file)?)?.with_ops(self.ops);
+        reader.view = model.view_given(&reader.view).map_err(|error| error.in_file(file))?;
+        Ok(Edits { args: self, costs: model.costs()?, model: Some(model) })
+    }
+}
+
+impl Edits<'_> {
+    /// The distances among `trees`. Only a model has a `score`.
+    pub fn metric<'t>(
+        &self,
+        reader: &Reader,
+        trees: &'t [NamedTree],
+        score: Score,
+        normalise: bool,
+    ) -> Result<Metric<'t>> {
+        let Some(model) = self.model.as_ref().filter(|_| score != Score::Best) else {
+            return Ok(Metric::Exact(self.engine(reader, trees).normalised(normalise).into()));
+        };
+        if normalise {
+            return Err(Error::usage("with a model, --normalise needs --score best"));
+        }
+        self.note_unseen(reader, trees);
+        let forest = Vec::from_iter(trees.iter().map(|named| &named.tree));
+        Ok(Metric::Stochastic(Scorer::new(&forest, model, score).with_memory(self.args.memory).into()))
+    }
+
+    fn note_unseen(&self, reader: &Reader, trees: &[NamedTree]) {
+        let Some(model) = &self.model else { return };
+        let labels = trees.iter().flat_map(|named| named.tree.labels());
+        let unseen: FxHashSet<_> = labels.filter(|&&label| !model.has_seen(label)).collect();
+        if let Some(first) = unseen.iter().min() {
+            let labels = counted(unseen.len(), "label");
+            reader
+                .diagnostics()
+                .note(format!("the model has not seen {labels} of these trees, such as {first:?}"));
+        }
     }
 
     /// An engine for `trees`, with a note on whatever in the cost table did not take effect.
-    pub fn engine(&self, reader: &Reader, trees: &[NamedTree], costs: &Costs) -> Engine {
-        let forest = Vec::from_iter(trees.iter().map(|named| &named.tree));
-        let engine = Engine::new(&forest, costs, self.ops).with_memory(self.memory);
-        let Some(file) = &self.costs else { return engine };
+    pub fn engine(&self, reader: &Reader, trees: &[NamedTree]) -> Engine {
+        let (Self { args, costs, .. }, forest) =
+            (self, Vec::from_iter(trees.iter().map(|named| &named.tree)));
+        let ops = self.model.as_ref().map_or(args.ops.unwrap_or_default(), |model| model.settings().ops);
+        let engine = Engine::new(&forest, costs, ops).with_memory(args.memory);
+        self.note_unseen(reader, trees);
+        let Some(file) = &args.costs else { return engine };
         let note = |text: String| reader.diagnostics().note(format!("{}: {text}", file.display()));
         let present: FxHashSet<_> = forest.iter().flat_map(|tree| tree.labels()).collect();
         let absent = Vec::from_iter(costs.labels().into_iter().filter(|label| !present.contains(label)));
