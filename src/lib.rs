@@ -30,6 +30,7 @@ pub mod corpus;
 pub mod learn;
 
 pub mod similarity;
+pub mod survey;
 
 pub mod report;
 

@@ -3,10 +3,12 @@
 mod counter;
 mod counting;
 mod strays;
+mod usage;
 
 pub use counter::{CountedDocument, Taken};
 pub use counting::Counting;
 pub use strays::{ByRoot, Share, Strays};
+pub use usage::{Choice, Moments, Occasion, Usage};
 
 use crate::Result;
 use crate::input::{Collection, Reader, Total};

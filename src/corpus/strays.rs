@@ -72,6 +72,15 @@ impl<T: Total> ByRoot<T> {
         &mut share.total
     }
 
+    /// The root elements of the documents to leave out.
+    pub fn stray_roots(&self, strays: Strays) -> BTreeSet<Label> {
+        let nodes: u64 = self.0.values().map(|share| share.nodes).sum();
+        let small = self.0.iter().filter(|(_, share)| share.nodes * ONE_IN < nodes);
+        let roots: BTreeSet<Label> = small.map(|(&root, _)| root).collect();
+        // Where every root is rare, none stands out as a stray.
+        if strays.keep || roots.len() == self.0.len() { BTreeSet::new() } else { roots }
+    }
+
     /// The total of the collection called `name`, with a note on any strays. An empty one is an error.
     pub fn settle(self, name: &str, strays: Strays, diagnostics: &Diagnostics) -> Result<T> {
         let nodes: u64 = self.0.values().map(|share| share.nodes).sum();
@@ -80,12 +89,10 @@ impl<T: Total> ByRoot<T> {
                 if self.0.is_empty() { "has no readable documents" } else { "has nothing left in this view" };
             return Err(Error::usage(format!("the collection {name} {cause}")));
         }
-        let is_small = |share: &Share<T>| share.nodes * ONE_IN < nodes;
-        // Where every root is rare, none stands out as a stray.
-        let keeps_all = strays.keep || self.0.values().all(is_small);
+        let stray_roots = self.stray_roots(strays);
         let mut total = T::default();
         for (root, share) in self.0 {
-            if keeps_all || !is_small(&share) {
+            if !stray_roots.contains(&root) {
                 total.merge(share.total);
             } else if share.nodes > 0 {
                 let more = if share.documents > share.files.len() as u64 { ", ..." } else { "" };

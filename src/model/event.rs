@@ -1,5 +1,7 @@
 //! Transitions as a reader of the markup sees them: by label, whatever the schema.
 
+use std::fmt;
+
 use super::{Counts, Transition};
 use crate::Label;
 
@@ -18,6 +20,19 @@ impl From<Transition> for Event {
     fn from(Transition { parent, from, to }: Transition) -> Self {
         let [previous, next] = [from, to].map(|position| position.map(|position| position.child.label));
         Self { parent: parent.label, previous, next }
+    }
+}
+
+impl fmt::Display for Event {
+    /// The event in words, such as "in `div`, `head` comes first".
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parent = self.parent;
+        match (self.previous, self.next) {
+            (None, None) => write!(f, "`{parent}` has no children"),
+            (None, Some(next)) => write!(f, "in `{parent}`, `{next}` comes first"),
+            (Some(previous), None) => write!(f, "in `{parent}`, nothing follows `{previous}`"),
+            (Some(previous), Some(next)) => write!(f, "in `{parent}`, `{next}` follows `{previous}`"),
+        }
     }
 }
 

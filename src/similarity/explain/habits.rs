@@ -95,13 +95,7 @@ pub fn rank(differences: &mut Vec<Difference>, top: usize) {
 impl Difference {
     /// The habit in words, such as "in `div`, `head` comes first".
     pub fn habit(&self) -> String {
-        let parent = self.event.parent;
-        match (self.event.previous, self.event.next) {
-            (None, None) => format!("`{parent}` has no children"),
-            (None, Some(next)) => format!("in `{parent}`, `{next}` comes first"),
-            (Some(previous), None) => format!("in `{parent}`, nothing follows `{previous}`"),
-            (Some(previous), Some(next)) => format!("in `{parent}`, `{next}` follows `{previous}`"),
-        }
+        self.event.to_string()
     }
 
     /// Both sides' figures, such as "98% against 12%".
