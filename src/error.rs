@@ -105,6 +105,12 @@ impl Error {
         Self::new(ErrorKind::Usage, cause)
     }
 
+    /// What roxmltree found wrong with `file`.
+    pub(crate) fn from_roxmltree(error: &roxmltree::Error, file: &Path) -> Self {
+        let cause = error.to_string().replace(&format!(" at {}", error.pos()), "");
+        Self::malformed(cause).at(Location::new(file, error.pos().row.into(), error.pos().col.into()))
+    }
+
     /// Places the error, unless code nearer to the fault already has.
     #[must_use]
     pub fn at(mut self, location: Location) -> Self {

@@ -16,6 +16,14 @@ pub const DTD_FILE_BYTES: u64 = 64 * MEGABYTE;
 pub const CONTENT_MODEL_SIZE: usize = 100_000;
 /// Steps spent on building the automata of one DTD.
 pub const AUTOMATON_WORK: u64 = 50_000_000;
+/// RELAX NG patterns within one another, through references. It bounds every recursion over a grammar.
+pub const PATTERN_NESTING: usize = 400;
+/// Patterns in one RELAX NG content model, once its references are expanded.
+pub const PATTERN_SIZE: u32 = 200_000;
+/// Files in one RELAX NG schema, each counted as often as it is included.
+pub const GRAMMAR_FILES: usize = 10_000;
+/// Bytes in the files that one RELAX NG schema includes.
+pub const GRAMMAR_BYTES: usize = 100 * MEGABYTE as usize;
 
 /// The most that `packed` bytes may unpack to.
 pub fn unpacked_bytes(packed: u64) -> u64 {

@@ -1,12 +1,17 @@
 //! Automata over the children of an element.
 
+mod diagram;
 mod dtd;
 mod glushkov;
-pub mod relaxng;
+mod relaxng;
+mod validator;
 mod violation;
 
-pub use dtd::{DtdTyper, DtdValidator};
+pub use diagram::{Diagram, DiagramState, diagrams, write_dot};
+pub use dtd::DtdTyper;
 pub use glushkov::{Glushkov, Successors};
+pub use relaxng::{Difference, Event, GrammarTyper, Side, differences};
+pub use validator::Validator;
 pub use violation::Violation;
 
 /// What a schema makes of one element.

@@ -1,36 +1,34 @@
 //! From a document's events to counts: the schema places each element as written, then the view applies.
 
 use super::counter::{CountedDocument, Counter};
-use crate::automaton::{DtdTyper, Placement};
+use crate::automaton::{DtdTyper, Event, GrammarTyper, Placement};
 use crate::input::{Reader, Visit};
 use crate::model::{Declaration, Position, State};
-use crate::schema::Schema;
+use crate::schema::Models;
 use crate::view::{Step, Viewer};
 use crate::xml::{Element, Handler, Place, Prolog};
 use crate::{Label, Result};
 
+/// What the view makes of a tag, and the line of a start tag if lines are wanted.
+type Token = (Step, u64);
+
 /// Counts one document after another. One for each thread.
 pub struct Counting<'r> {
-    schema: &'r Schema,
+    reader: &'r Reader,
     viewer: Viewer<'r>,
-    /// `None` for a document that has no content models.
-    typing: Option<Typing>,
+    models: Option<Models>,
     dtd: DtdTyper,
+    grammar: GrammarTyper<Token>,
     counter: Counter,
     root: Option<Label>,
     wants_lines: bool,
 }
 
-#[derive(Clone, Copy)]
-enum Typing {
-    Dtd,
-}
-
 impl<'r> Counting<'r> {
     /// Counts under the reader's schema and view.
     pub fn new(reader: &'r Reader) -> Self {
-        let (typing, dtd, counter, root, wants_lines) = Default::default();
-        Self { schema: reader.schema(), viewer: reader.viewer(), typing, dtd, counter, root, wants_lines }
+        let (models, dtd, grammar, counter, root, wants_lines) = Default::default();
+        Self { reader, viewer: reader.viewer(), models, dtd, grammar, counter, root, wants_lines }
     }
 
     /// Also records the line on which each transition is first taken, which costs some time.
@@ -50,12 +48,23 @@ impl<'r> Counting<'r> {
         self.counter.document(self.root.unwrap_or_default())
     }
 
-    #[inline]
-    fn count_text(&mut self, step: Step) {
-        if let Some(leaf) = step.text {
-            self.counter.open(position(leaf.label, Placement::default()), leaf.line);
-            self.counter.close();
-        }
+    /// The content models of the document that this last handled, if it had any.
+    pub fn models(&self) -> Option<&Models> {
+        self.models.as_ref()
+    }
+}
+
+#[inline(always)]
+fn count(counter: &mut Counter, event: Event<Token>) {
+    let (Event::Start((step, line), _) | Event::End((step, line))) = event;
+    if let Some(leaf) = step.text {
+        counter.open(position(leaf.label, Placement::default()), leaf.line);
+        counter.close();
+    }
+    match (event, step.node) {
+        (Event::Start(_, placement), Some(label)) => counter.open(position(label, placement), line),
+        (Event::End(_), Some(_)) => counter.close(),
+        (_, None) => {}
     }
 }
 
@@ -68,49 +77,54 @@ impl Handler for Counting<'_> {
         self.viewer.reset();
         self.counter.reset();
         self.root = None;
-        let declarations = match self.schema {
-            Schema::Own => Some(prolog.dtd.declarations()),
-            Schema::Dtd(dtd) => Some(dtd.declarations()),
-            Schema::None => None,
-        };
-        self.typing = declarations.filter(|declarations| !declarations.is_empty()).map(|declarations| {
-            self.dtd.begin(declarations);
-            Typing::Dtd
-        });
+        self.models = self.reader.models(prolog)?;
+        match &self.models {
+            None => {}
+            Some(Models::Dtd(declarations)) => self.dtd.begin(declarations),
+            Some(Models::RelaxNg(grammar)) => self.grammar.begin(grammar),
+        }
         Ok(())
     }
 
     fn start(&mut self, element: &Element) -> Result<()> {
         self.root.get_or_insert(element.name.local);
-        let placement = match self.typing {
-            Some(Typing::Dtd) => self.dtd.start(element.name.qualified)?,
+        let token = (self.viewer.start(element), if self.wants_lines { element.line() } else { 0 });
+        let placement = match self.models {
             None => Placement::default(),
+            Some(Models::Dtd(_)) => self.dtd.start(element.name.qualified)?,
+            Some(Models::RelaxNg(_)) => {
+                self.grammar.start(element, token, &mut |event| count(&mut self.counter, event));
+                return Ok(());
+            }
         };
-        let step = self.viewer.start(element);
-        self.count_text(step);
-        if let Some(label) = step.node {
-            self.counter.open(position(label, placement), if self.wants_lines { element.line() } else { 0 });
-        }
+        count(&mut self.counter, Event::Start(token, placement));
         Ok(())
     }
 
     fn end(&mut self) -> Result<()> {
-        if let Some(Typing::Dtd) = self.typing {
-            self.dtd.end();
+        let token = (self.viewer.end(), 0);
+        match self.models {
+            None => {}
+            Some(Models::Dtd(_)) => self.dtd.end(),
+            Some(Models::RelaxNg(_)) => {
+                self.grammar.end(token, &mut |event| count(&mut self.counter, event));
+                return Ok(());
+            }
         }
-        let step = self.viewer.end();
-        self.count_text(step);
-        if step.node.is_some() {
-            self.counter.close();
-        }
+        count(&mut self.counter, Event::End(token));
         Ok(())
     }
 
     fn wants_text(&self) -> bool {
-        self.viewer.wants_text()
+        self.viewer.wants_text() || matches!(self.models, Some(Models::RelaxNg(_)))
     }
 
     fn text(&mut self, text: &str, place: Place) {
-        self.viewer.text(text, place);
+        if self.viewer.wants_text() {
+            self.viewer.text(text, place);
+        }
+        if let Some(Models::RelaxNg(_)) = self.models {
+            self.grammar.text(text, place);
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod collection;
 mod listing;
+mod models;
 mod trees;
 mod walk;
 
@@ -11,8 +12,8 @@ pub use walk::{Total, Visit};
 use crate::Result;
 use crate::diagnostics::Diagnostics;
 use crate::resource::Resolver;
-use crate::schema::Schema;
 use crate::schema::dtd::DtdLibrary;
+use crate::schema::{ModelLibrary, Schema};
 use crate::view::{Sightings, View, Viewer};
 use crate::xml::Parser;
 
@@ -27,6 +28,7 @@ pub struct Reader {
     /// How documents become trees.
     pub view: View,
     dtds: DtdLibrary,
+    xml_models: ModelLibrary,
     lister: listing::Lister,
     sightings: Sightings,
 }
@@ -34,8 +36,15 @@ pub struct Reader {
 impl Reader {
     /// A reader that takes content models from `schema`.
     pub fn new(resolver: Resolver, view: View, schema: Schema) -> Self {
-        let (lister, sightings) = Default::default();
-        Self { resolver, view: view.normalised(), dtds: DtdLibrary::new(schema), lister, sightings }
+        let (xml_models, lister, sightings) = Default::default();
+        Self {
+            resolver,
+            view: view.normalised(),
+            dtds: DtdLibrary::new(schema),
+            xml_models,
+            lister,
+            sightings,
+        }
     }
 
     /// Takes as a folder's documents the files that match any of `globs`, whatever their extension.

@@ -7,7 +7,7 @@ use roxmltree::Node;
 
 use super::uri::local_path;
 use crate::syntax::collapse_space;
-use crate::{Error, Location, Result};
+use crate::{Error, Result};
 
 /// One catalog file's entries, in order.
 #[derive(Debug, Default)]
@@ -70,10 +70,8 @@ impl Catalog {
     /// Parses the catalog at `path`. Entries that lead to remote files are of no use and left out.
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
         let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-        let document = roxmltree::Document::parse_with_options(text, options).map_err(|error| {
-            let cause = error.to_string().replace(&format!(" at {}", error.pos()), "");
-            Error::malformed(cause).at(Location::new(path, error.pos().row.into(), error.pos().col.into()))
-        })?;
+        let document = roxmltree::Document::parse_with_options(text, options)
+            .map_err(|error| Error::from_roxmltree(&error, path))?;
         let root = document.root_element();
         if root.tag_name().name() != "catalog" {
             return Err(Error::malformed("this is no OASIS catalog: its root is not <catalog>").in_file(path));

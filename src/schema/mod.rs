@@ -1,16 +1,20 @@
 //! Schema languages, parsed.
 
+mod cache;
 mod content;
 pub mod dtd;
 pub mod relaxng;
+mod xml_model;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
 pub use content::{Content, Declarations, Particle};
+pub use xml_model::ModelLibrary;
 
-use crate::Result;
-use crate::resource::{Resolver, Resource};
+use crate::resource::{Resolver, Resource, has_extension};
+use crate::{Label, Result};
 
 /// Where documents get their content models.
 #[derive(Clone, Debug, Default)]
@@ -22,11 +26,80 @@ pub enum Schema {
     None,
     /// From this DTD.
     Dtd(Arc<dtd::Dtd>),
+    /// From this RELAX NG grammar.
+    RelaxNg(Arc<relaxng::Grammar>),
 }
 
 impl Schema {
-    /// Reads the schema at `path`.
+    /// Reads the schema at `path`, in whichever language it is written.
     pub fn load(resolver: &Resolver, path: &Path) -> Result<Self> {
-        Ok(Schema::Dtd(Arc::new(dtd::DtdLibrary::load(resolver, &Resource::named(path))?)))
+        Self::read(resolver, &Resource::named(path))
+    }
+
+    fn read(resolver: &Resolver, file: &Resource) -> Result<Self> {
+        if !has_extension(file.path(), &["dtd", "ent", "mod"]) {
+            let text = resolver.read_text(file)?;
+            if has_extension(file.path(), &["rng", "rnc"]) || !starts_like_dtd(&text) {
+                return Ok(Self::RelaxNg(Arc::new(relaxng::Grammar::parse(resolver, file, &text)?)));
+            }
+        }
+        Ok(Self::Dtd(Arc::new(dtd::DtdLibrary::load(resolver, file)?)))
+    }
+
+    /// The content models of a schema that was loaded, unless it is a DTD that declares no element.
+    pub fn models(&self) -> Option<Models> {
+        match self {
+            Self::Own | Self::None => None,
+            Self::Dtd(dtd) => Models::of_dtd(dtd),
+            Self::RelaxNg(grammar) => Some(Models::RelaxNg(grammar.clone())),
+        }
+    }
+}
+
+/// Whether the first thing in `text` but comments and instructions is a markup declaration.
+fn starts_like_dtd(mut text: &str) -> bool {
+    loop {
+        text = text.trim_start();
+        let skipped = |(open, close)| Some(text.strip_prefix(open)?.split_once(close)?.1);
+        match [("<!--", "-->"), ("<?", "?>")].into_iter().find_map(skipped) {
+            Some(rest) => text = rest,
+            None => return text.starts_with('%') || text.starts_with("<!") && !text.starts_with("<!DOCTYPE"),
+        }
+    }
+}
+
+/// The content models that govern a document.
+#[derive(Clone, Debug)]
+pub enum Models {
+    /// A DTD's.
+    Dtd(Arc<Declarations>),
+    /// A RELAX NG grammar's.
+    RelaxNg(Arc<relaxng::Grammar>),
+}
+
+impl Models {
+    /// Those of `dtd`, if it declares any element.
+    pub fn of_dtd(dtd: &dtd::Dtd) -> Option<Self> {
+        Some(dtd.declarations()).filter(|declarations| !declarations.is_empty()).cloned().map(Self::Dtd)
+    }
+
+    /// The same for any two schemas that say the same in the same way.
+    pub fn fingerprint(&self) -> u64 {
+        match self {
+            Self::Dtd(declarations) => declarations.fingerprint(),
+            Self::RelaxNg(grammar) => grammar.fingerprint(),
+        }
+    }
+
+    /// The elements declared: a DTD's by qualified name, and a grammar's by local name.
+    pub fn element_names(&self) -> BTreeSet<Label> {
+        match self {
+            Self::Dtd(declarations) => declarations.iter().map(|(name, _)| name).collect(),
+            Self::RelaxNg(grammar) => grammar
+                .elements()
+                .flat_map(|(_, element)| element.names.names())
+                .map(|name| name.local)
+                .collect(),
+        }
     }
 }

@@ -1,14 +1,11 @@
 //! Parsing each DTD once a run.
 
-use std::hash::Hash;
-use std::sync::{Arc, Mutex, OnceLock};
-
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 use super::parser::{self, Parser};
 use super::{Dtd, Entity, Subset};
-use crate::diagnostics::lock;
 use crate::resource::{Resolver, Resource};
+use crate::schema::cache::Cache;
 use crate::schema::{Declarations, Schema};
 use crate::{Location, Result};
 
@@ -101,31 +98,5 @@ impl DtdLibrary {
         parameters.sort_by(|(a, _), (b, _)| a.cmp(b));
         let parse = || Parser::external_subset(resolver, file, internal).map(Arc::new);
         self.external_subsets.get((file.clone(), parameters), parse)
-    }
-}
-
-/// Works each value out once, while other threads that want it wait.
-#[derive(Debug)]
-struct Cache<K, V>(Mutex<FxHashMap<K, Arc<OnceLock<V>>>>);
-
-impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<K: Hash + Eq, V: Clone> Cache<K, V> {
-    /// Keeps memory flat where every document brings a DTD of its own.
-    const CAPACITY: usize = 48;
-
-    fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
-        let cell = {
-            let mut cells = lock(&self.0);
-            if cells.len() >= Self::CAPACITY && !cells.contains_key(&key) {
-                cells.clear();
-            }
-            cells.entry(key).or_default().clone()
-        };
-        cell.get_or_init(make).clone()
     }
 }

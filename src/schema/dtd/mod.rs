@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use attribute_value::AttributeValues;
 pub use library::DtdLibrary;
+pub(super) use parser::find_part;
 
 use super::{Content, Declarations};
 use crate::Label;

@@ -1,0 +1,61 @@
+//! Which content models govern a document.
+
+use std::path::Path;
+
+use super::Reader;
+use crate::resource::{Resource, has_extension};
+use crate::schema::relaxng::{NAMESPACE, XSD_NAMESPACE};
+use crate::schema::{Models, Schema};
+use crate::xml::{Element, Handler, Prolog};
+use crate::{Error, Result};
+
+impl Reader {
+    /// Those of the run's schema, or else of the document's `xml-model` instruction, or else of its DTD.
+    pub fn models(&self, prolog: &Prolog) -> Result<Option<Models>> {
+        let Schema::Own = self.schema() else { return Ok(self.schema().models()) };
+        let named = self.xml_models.named_by(&self.resolver, prolog.xml_models, prolog.document)?;
+        Ok(named.or_else(|| Models::of_dtd(prolog.dtd)))
+    }
+
+    /// The content models of the schema at `path`, or of the document there.
+    pub fn models_in(&self, path: &Path) -> Result<Models> {
+        let mut opening = Opening { reader: self, models: None, namespace: None };
+        if !has_extension(path, &["dtd", "ent", "mod", "rng", "rnc", "xsd"]) {
+            let outcome = self.parser().parse(&Resource::named(path), &mut opening);
+            if opening.namespace.is_none() && has_extension(path, &["xml"]) {
+                outcome?;
+            }
+        }
+        let (models, lack) = match opening.namespace {
+            None | Some(NAMESPACE | XSD_NAMESPACE) => {
+                (Schema::load(&self.resolver, path)?.models(), "this DTD declares no element")
+            }
+            Some(_) => (opening.models, "this document names no schema that can be found"),
+        };
+        models.ok_or_else(|| Error::usage(lack).in_file(path))
+    }
+}
+
+/// Reads a file as far as its root's start tag.
+struct Opening<'r> {
+    reader: &'r Reader,
+    models: Option<Models>,
+    /// The root's, if the file is XML.
+    namespace: Option<&'static str>,
+}
+
+impl Handler for Opening<'_> {
+    fn prolog(&mut self, prolog: &Prolog) -> Result<()> {
+        self.models = self.reader.models(prolog)?;
+        Ok(())
+    }
+
+    fn start(&mut self, root: &Element) -> Result<()> {
+        self.namespace = Some(root.name.namespace.as_str());
+        Err(Error::usage("the rest is not needed"))
+    }
+
+    fn end(&mut self) -> Result<()> {
+        Ok(())
+    }
+}
