@@ -21,6 +21,8 @@ pub struct Label(&'static Entry);
 struct Entry {
     text: &'static str,
     hash: u64,
+    /// The first bytes, which decide most comparisons.
+    prefix: u64,
 }
 
 const SHARDS: usize = 16;
@@ -35,7 +37,9 @@ impl Label {
         let hash = FxBuildHasher.hash_one(text);
         let mut shard = lock(&INTERNED[(hash >> 32) as usize % SHARDS]);
         shard.get(text).copied().unwrap_or_else(|| {
-            let label = Self(Box::leak(Box::new(Entry { text: String::from(text).leak(), hash })));
+            let prefix =
+                u64::from_be_bytes(std::array::from_fn(|at| text.as_bytes().get(at).copied().unwrap_or(0)));
+            let label = Self(Box::leak(Box::new(Entry { text: String::from(text).leak(), hash, prefix })));
             shard.insert(label.as_str(), label);
             label
         })
@@ -56,8 +60,10 @@ impl PartialEq for Label {
 impl Eq for Label {}
 
 impl Ord for Label {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        if self == other { Ordering::Equal } else { self.as_str().cmp(other.as_str()) }
+        let by_text = || if self == other { Ordering::Equal } else { self.as_str().cmp(other.as_str()) };
+        self.0.prefix.cmp(&other.0.prefix).then_with(by_text)
     }
 }
 

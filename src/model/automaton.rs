@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxHashMap;
 
@@ -15,6 +16,17 @@ pub struct Place(u32);
 impl Place {
     /// Before the root. The probabilities of its moves are the paper's ρ.
     pub const START: Self = Self(0);
+    /// Stands for every place where no child can follow: inside a leaf, or after a last child.
+    pub const END: Self = Self(1);
+}
+
+/// Names one of an automaton's probabilities.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Chance(u32);
+
+impl Chance {
+    /// The probability 1.
+    pub const CERTAIN: Self = Self(0);
 }
 
 /// One more child.
@@ -22,6 +34,8 @@ impl Place {
 pub struct Move {
     /// The child's tag.
     pub label: Label,
+    /// How likely it is.
+    pub chance: Chance,
     /// Where its own children start.
     pub inside: Place,
     /// Where its later siblings start.
@@ -31,18 +45,17 @@ pub struct Move {
 /// The hidden Markov models of all states as one graph: from each place, a move or the end.
 #[derive(Clone, Debug)]
 pub struct TreeAutomaton {
-    /// Automata smoothed towards one pool differ in their probabilities alone.
     graph: Arc<Graph>,
-    end_probabilities: Vec<f64>,
-    move_probabilities: Vec<f64>,
+    probabilities: Vec<f64>,
 }
 
 #[derive(Debug)]
 struct Graph {
-    /// Where each place's moves begin, and then where the last one's end.
-    first_moves: Vec<u32>,
+    id: u64,
+    /// Each place's moves, and its chance of ending.
+    places: Vec<(Range<u32>, Option<Chance>)>,
     moves: Vec<Move>,
-    /// The first place of each state, in order of states.
+    /// The first place of each state that can have children, in order of states.
     states: Vec<(State, Place)>,
 }
 
@@ -52,31 +65,31 @@ impl TreeAutomaton {
         Estimator::new(counts).normalised(|_, count, _| count as f64)
     }
 
-    /// The probability that no child follows.
-    pub fn end(&self, place: Place) -> f64 {
-        self.end_probabilities[place.0 as usize]
+    /// The value of `chance`, which is never 0.
+    pub fn probability(&self, chance: Chance) -> f64 {
+        self.probabilities[chance.0 as usize]
     }
 
-    /// The moves from `place` in order of labels, and their probabilities.
-    pub fn moves(&self, place: Place) -> (&[Move], &[f64]) {
-        let span = self.span(place);
-        (&self.graph.moves[span.clone()], &self.move_probabilities[span])
+    /// The chance that no child follows, if there is one.
+    pub fn end(&self, place: Place) -> Option<Chance> {
+        self.graph.places[place.0 as usize].1
     }
 
-    /// Whether no child can follow.
-    pub fn is_final(&self, place: Place) -> bool {
-        self.span(place).is_empty()
+    /// The moves from `place`, in order of labels.
+    pub fn moves(&self, place: Place) -> &[Move] {
+        let (moves, _) = &self.graph.places[place.0 as usize];
+        &self.graph.moves[moves.start as usize..moves.end as usize]
     }
 
-    /// Where the children of `state` start.
-    pub fn place_of(&self, state: State) -> Option<Place> {
+    /// Where the children of one of its states start.
+    pub fn place_of(&self, state: State) -> Place {
         let states = &self.graph.states;
-        states.binary_search_by_key(&state, |&(state, _)| state).ok().map(|index| states[index].1)
+        states.binary_search_by_key(&state, |&(state, _)| state).map_or(Place::END, |index| states[index].1)
     }
 
-    fn span(&self, Place(place): Place) -> Range<usize> {
-        let first_move = |place: u32| self.graph.first_moves[place as usize] as usize;
-        first_move(place)..first_move(place + 1)
+    /// A number shared only by automata from one [`Estimator`], which differ in probabilities alone.
+    pub fn shape(&self) -> u64 {
+        self.graph.id
     }
 }
 
@@ -120,8 +133,6 @@ pub struct Estimator {
     graph: Arc<Graph>,
     /// Sorted, so that no sum depends on how the counts were gathered.
     choices: Vec<(Choice, u64)>,
-    /// The choices at each place.
-    places: Vec<Range<usize>>,
 }
 
 impl Estimator {
@@ -131,24 +142,7 @@ impl Estimator {
         let steps = pool.transitions.iter().map(|(&step, &count)| (Choice::Step(step), count));
         let mut choices: Vec<_> = roots.chain(steps).filter(|&(_, count)| count > 0).collect();
         choices.sort_unstable();
-
-        let mut places = vec![Range::default()];
-        let mut ids = FxHashMap::with_capacity_and_hasher(choices.len(), Default::default());
-        for (index, &(choice, _)) in choices.iter().enumerate() {
-            let place = choice.context().map_or(Place::START, |context| {
-                *ids.entry(context).or_insert_with(|| {
-                    places.push(index..index);
-                    Place(places.len() as u32 - 1)
-                })
-            });
-            places[place.0 as usize].end = index + 1;
-        }
-        // One last place, where nothing was counted, follows the root.
-        let last = Place(places.len() as u32);
-        places.push(Range::default());
-        let place_of =
-            |context: Context| context.and_then(|context| ids.get(&context).copied()).unwrap_or(last);
-        Self { graph: Arc::new(Graph::new(&choices, &places, place_of)), choices, places }
+        Self { graph: Arc::new(Graph::new(&choices)), choices }
     }
 
     /// The automaton of `counts`, which are part of the pool, after adding `pseudo_counts` at each
@@ -161,42 +155,52 @@ impl Estimator {
 
     /// `weight` takes a choice, its pooled count, and the pooled count of its place.
     fn normalised(&self, weight: impl Fn(Choice, u64, u64) -> f64) -> TreeAutomaton {
-        let mut end_probabilities = Vec::with_capacity(self.places.len());
-        let mut move_probabilities = Vec::with_capacity(self.graph.moves.len());
-        for choices in self.places.iter().map(|span| &self.choices[span.clone()]) {
-            let pooled = choices.iter().map(|&(_, count)| count).sum();
-            let (first, mut end) = (move_probabilities.len(), 0.0);
-            for &(choice, count) in choices {
-                match choice.outcome() {
-                    Some(_) => move_probabilities.push(weight(choice, count, pooled)),
-                    None => end = weight(choice, count, pooled),
-                }
-            }
-            let moves = &mut move_probabilities[first..];
-            let total = end + moves.iter().sum::<f64>();
-            moves.iter_mut().for_each(|weight| *weight /= total);
-            end_probabilities.push(if moves.is_empty() { 1.0 } else { end / total });
+        let mut probabilities = Vec::with_capacity(1 + self.choices.len());
+        probabilities.push(1.0);
+        for choices in by_place(&self.choices) {
+            let (first, pooled) = (probabilities.len(), choices.iter().map(|&(_, count)| count).sum());
+            probabilities.extend(choices.iter().map(|&(choice, count)| weight(choice, count, pooled)));
+            let total: f64 = probabilities[first..].iter().sum();
+            probabilities[first..].iter_mut().for_each(|weight| *weight /= total);
         }
-        TreeAutomaton { graph: self.graph.clone(), end_probabilities, move_probabilities }
+        TreeAutomaton { graph: self.graph.clone(), probabilities }
     }
 }
 
+/// The choices at each place that has a move.
+fn by_place(choices: &[(Choice, u64)]) -> impl Iterator<Item = &[(Choice, u64)]> {
+    let places = choices.chunk_by(|a, b| a.0.context() == b.0.context());
+    places.filter(|choices| choices.iter().any(|(choice, _)| choice.outcome().is_some()))
+}
+
 impl Graph {
-    fn new(choices: &[(Choice, u64)], places: &[Range<usize>], place_of: impl Fn(Context) -> Place) -> Self {
-        let mut graph = Self { first_moves: vec![0], moves: Vec::new(), states: Vec::new() };
-        for (span, place) in places.iter().zip(0..) {
-            let choices = choices[span.clone()].iter().map(|&(choice, _)| choice);
-            if let Some((state, None)) = choices.clone().next().and_then(Choice::context) {
-                graph.states.push((state, Place(place)));
+    /// Chances are numbered from 1, in the order of [`by_place`].
+    fn new(choices: &[(Choice, u64)]) -> Self {
+        static GRAPHS: AtomicU64 = AtomicU64::new(0);
+        let contexts = by_place(choices).filter_map(|choices| choices[0].0.context());
+        let numbered: Vec<_> = contexts.zip((Place::END.0 + 1..).map(Place)).collect();
+        let ids: FxHashMap<_, _> = numbered.iter().copied().collect();
+        let place_of = |context: Context| context.and_then(|context| ids.get(&context).copied());
+
+        let mut places = vec![(0..0, Some(Chance::CERTAIN)); 2 + ids.len()];
+        let (mut moves, mut chances) = (Vec::new(), (1..).map(Chance));
+        for choices in by_place(choices) {
+            let (first, mut end) = (moves.len() as u32, None);
+            for ((choice, _), chance) in choices.iter().zip(&mut chances) {
+                let Some((child, after)) = choice.outcome() else {
+                    end = Some(chance);
+                    continue;
+                };
+                let [inside, after] =
+                    [Some((child, None)), after].map(|at| place_of(at).unwrap_or(Place::END));
+                moves.push(Move { label: child.label, chance, inside, after });
             }
-            graph.moves.extend(choices.filter_map(Choice::outcome).map(|(child, after)| Move {
-                label: child.label,
-                inside: place_of(Some((child, None))),
-                after: place_of(after),
-            }));
-            graph.first_moves.push(graph.moves.len() as u32);
+            let place = place_of(choices[0].0.context()).unwrap_or(Place::START);
+            places[place.0 as usize] = (first..moves.len() as u32, end);
         }
-        graph.moves.shrink_to_fit();
-        graph
+        moves.shrink_to_fit();
+        let firsts = numbered.into_iter().filter(|((_, previous), _)| previous.is_none());
+        let states = firsts.map(|((state, _), place)| (state, place)).collect();
+        Self { id: GRAPHS.fetch_add(1, Ordering::Relaxed), places, moves, states }
     }
 }

@@ -6,6 +6,6 @@ mod event;
 #[cfg(test)]
 pub(crate) mod samples;
 
-pub use automaton::{Estimator, Move, Place, TreeAutomaton};
+pub use automaton::{Chance, Estimator, Move, Place, TreeAutomaton};
 pub use counts::{Counts, Declaration, Position, State, Transition};
 pub use event::Event;

@@ -1,9 +1,7 @@
 //! The probability that two automata generate the same tree.
 
-use std::cmp::Ordering;
-
 use crate::Result;
-use crate::model::{Move, Place, TreeAutomaton};
+use crate::model::{Chance, Move, Place, TreeAutomaton};
 use crate::solve::{Factors, Solver, System, Wide};
 
 /// A place in each of two automata. Its value is the probability that both go on to generate the
@@ -11,7 +9,7 @@ use crate::solve::{Factors, Solver, System, Wide};
 pub type Pair = [Place; 2];
 
 /// Scratch memory for [`coemission`].
-pub type Scratch = Solver<Pair>;
+pub type Scratch = Solver<Pair, [Chance; 2]>;
 
 /// C(A, B) of equations 3 and 5.
 pub fn coemission(a: &TreeAutomaton, b: &TreeAutomaton, scratch: &mut Scratch) -> Result<Wide> {
@@ -47,47 +45,43 @@ impl<'a> Product<'a> {
         Self { a, b, looks_inside: true }
     }
 
-    /// Visits each two moves that emit the same tag, with the probability that both are taken.
-    pub fn shared_moves(&self, [from_a, from_b]: Pair, mut visit: impl FnMut(&Move, &Move, f64)) {
-        let ((moves_a, chances_a), (moves_b, chances_b)) = (self.a.moves(from_a), self.b.moves(from_b));
-        let (mut i, mut j) = (0, 0);
-        while let (Some(a), Some(b)) = (moves_a.get(i), moves_b.get(j)) {
+    /// Visits each two moves that emit the same tag.
+    pub fn shared_moves(&self, [from_a, from_b]: Pair, mut visit: impl FnMut(&Move, &Move)) {
+        let (mut moves_a, mut moves_b) = (self.a.moves(from_a), self.b.moves(from_b));
+        while let ([a, later_a @ ..], [b, later_b @ ..]) = (moves_a, moves_b) {
             if a.label == b.label {
-                let same_tag = moves_b[j..].iter().take_while(|b| b.label == a.label);
-                same_tag.zip(&chances_b[j..]).for_each(|(b, chance)| visit(a, b, chances_a[i] * chance));
-                i += 1;
-            } else if a.label.cmp(&b.label) == Ordering::Less {
-                i += 1;
+                moves_b.iter().take_while(|b| b.label == a.label).for_each(|b| visit(a, b));
+                moves_a = later_a;
+            } else if a.label < b.label {
+                moves_a = later_a;
             } else {
-                j += 1;
+                moves_b = later_b;
             }
         }
-    }
-
-    /// The probability that both end here.
-    pub fn end(&self, [a, b]: Pair) -> f64 {
-        self.a.end(a) * self.b.end(b)
     }
 }
 
 impl System for Product<'_> {
     type Variable = Pair;
+    type Coefficient = [Chance; 2];
 
     /// Equation 7. A move's `inside` is its child's first place, which makes equation 6 a look-up.
-    fn equation(&self, pair: Pair, mut term: impl FnMut(f64, Factors<Pair>)) -> f64 {
-        self.shared_moves(pair, |a, b, mut coefficient| {
-            // Leaves and last children are half of all pairs, and need no equation of their own.
-            let mut unknown = |pair: Pair| {
-                let is_known = self.a.is_final(pair[0]) || self.b.is_final(pair[1]);
-                if is_known {
-                    coefficient *= self.end(pair);
-                }
-                (!is_known).then_some(pair)
-            };
-            let inside = if self.looks_inside { unknown([a.inside, b.inside]) } else { None };
-            let factors = [inside, unknown([a.after, b.after])];
-            term(coefficient, factors);
+    fn equation(&self, pair: Pair, mut term: impl FnMut([Chance; 2], Factors<Pair>)) {
+        if let (Some(a), Some(b)) = (self.a.end(pair[0]), self.b.end(pair[1])) {
+            term([a, b], [None; 2]);
+        }
+        let unknown = |pair: Pair| (pair != [Place::END; 2]).then_some(pair);
+        self.shared_moves(pair, |a, b| {
+            let inside = unknown([a.inside, b.inside]).filter(|_| self.looks_inside);
+            term([a.chance, b.chance], [inside, unknown([a.after, b.after])]);
         });
-        self.end(pair)
+    }
+
+    fn coefficient(&self, [a, b]: [Chance; 2]) -> f64 {
+        self.a.probability(a) * self.b.probability(b)
+    }
+
+    fn shape(&self) -> Option<[u64; 2]> {
+        self.looks_inside.then(|| [self.a.shape(), self.b.shape()])
     }
 }

@@ -145,3 +145,19 @@ fn js_goes_by_labels_alone() {
     assert_close(between(&a, &b, Measure::Js), 1.0 / 3.0, 1e-15);
     assert_eq!(between(&counts(&["r(a a' a*)"]), &counts(&["r(a a a)"]), Measure::Js), Wide::ONE);
 }
+
+#[test]
+fn a_plan_kept_from_another_pair_changes_no_bit() {
+    let random = &mut Pcg64::seed_from_u64(3);
+    let trees: Vec<_> = (0..12).map(|_| random_trees(random, "*'")).collect();
+    let (pool, collections) =
+        (counts(&trees.concat()), Vec::from_iter(trees.iter().map(|trees| counts(trees))));
+    for smoothing in [None, Some(Smoothing { pseudo_counts: 0.5, pool: &pool })] {
+        let comparison = Comparison::new(&Vec::from_iter(&collections), Measure::Cosine, smoothing).unwrap();
+        let kept = &mut Scratch::default();
+        for (a, b) in (0..12).flat_map(|a| (0..12).map(move |b| (a, b))) {
+            let fresh = comparison.value(b, a, &mut Scratch::default()).unwrap();
+            assert_eq!(comparison.value(a, b, kept).unwrap(), fresh);
+        }
+    }
+}

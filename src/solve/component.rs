@@ -53,10 +53,10 @@ impl<N: Number> Component<N> {
     }
 
     /// Adds the equation of the next unknown.
-    pub fn push(&mut self, mut constant: N, terms: impl Iterator<Item = (N, [u32; 2])>) {
+    pub fn push(&mut self, terms: impl Iterator<Item = (N, [u32; 2])>) {
         let (own, first) = (self.values.len() as u32, self.terms.len());
-        let mut feedback = N::ZERO;
-        for (coefficient, factors @ [y, z]) in terms.filter(|&(coefficient, _)| coefficient != N::ZERO) {
+        let (mut constant, mut feedback) = (N::ZERO, N::ZERO);
+        for (coefficient, factors @ [y, z]) in terms {
             match (y.min(z), y.max(z)) {
                 (_, NO_FACTOR) => constant = constant + coefficient,
                 (NO_FACTOR, only) if only == own => feedback = feedback + coefficient,

@@ -1,9 +1,10 @@
 //! Least non-negative fixed points of sparse quadratic systems.
 //!
-//! Equations are written only as their variables are reached ([`search`]), and each strongly
-//! connected component is solved once all that it depends on is known ([`component`]).
+//! A search writes the equations that a variable depends on into a plan, in an order that they
+//! can be solved in. It does no arithmetic, so one plan serves every system of the same shape.
 
 mod component;
+mod plan;
 mod search;
 mod sparse;
 #[cfg(test)]
@@ -16,38 +17,58 @@ use std::ops::{Add, Div, Mul, Sub};
 pub use wide::Wide;
 
 use crate::Result;
+use plan::Values;
 use search::Search;
 
-/// Equations of the form `x = constant + Σ coefficient · y · z`, with nothing negative in them.
+/// Equations of the form `x = Σ coefficient · y · z`, where a term may lack either factor or both.
 pub trait System {
     /// Names an unknown.
     type Variable: Copy + Eq + Hash;
+    /// Names a coefficient.
+    type Coefficient: Copy;
 
-    /// Returns the constant of `variable`'s equation, and hands `term` each coefficient with its
-    /// factors. A positive constant or coefficient is at least `1e-140`.
+    /// Hands `term` each term of `variable`'s equation.
     ///
     /// Where the first factor turns out to be 0, the second is never visited.
-    fn equation(&self, variable: Self::Variable, term: impl FnMut(f64, Factors<Self::Variable>)) -> f64;
+    fn equation(
+        &self,
+        variable: Self::Variable,
+        term: impl FnMut(Self::Coefficient, Factors<Self::Variable>),
+    );
+
+    /// The value of a coefficient, which is at least `1e-140`.
+    fn coefficient(&self, name: Self::Coefficient) -> f64;
+
+    /// A key shared only by systems that differ in nothing but the values of their coefficients.
+    fn shape(&self) -> Option<[u64; 2]> {
+        None
+    }
 }
 
 /// The unknowns that a coefficient multiplies.
 pub type Factors<V> = [Option<V>; 2];
 
 /// Scratch memory, which one system after another can use without allocating.
-pub struct Solver<V> {
-    plain: Search<V, f64>,
-    wide: Search<V, Wide>,
+pub struct Solver<V, C> {
+    search: Search<V, C>,
+    shape: Option<[u64; 2]>,
+    plain: Values<f64>,
+    wide: Values<Wide>,
 }
 
-impl<V> Default for Solver<V> {
+impl<V, C> Default for Solver<V, C> {
     fn default() -> Self {
-        Self { plain: Search::default(), wide: Search::default() }
+        Self { search: Search::default(), shape: None, plain: Values::default(), wide: Values::default() }
     }
 }
 
-impl<V: Copy + Eq + Hash> Solver<V> {
+impl<V: Copy + Eq + Hash, C: Copy> Solver<V, C> {
     /// Starts on `system`.
-    pub fn solution<S: System<Variable = V>>(&mut self, system: S) -> Solution<'_, S> {
+    pub fn solution<S: System<Variable = V, Coefficient = C>>(&mut self, system: S) -> Solution<'_, S> {
+        if self.shape.is_none() || self.shape != system.shape() {
+            self.search.clear();
+            self.shape = system.shape();
+        }
         self.plain.clear();
         self.wide.clear();
         Solution { solver: self, system }
@@ -56,17 +77,20 @@ impl<V: Copy + Eq + Hash> Solver<V> {
 
 /// A system's least solution, worked out as far as it is asked for.
 pub struct Solution<'a, S: System> {
-    solver: &'a mut Solver<S::Variable>,
+    solver: &'a mut Solver<S::Variable, S::Coefficient>,
     system: S,
 }
 
 impl<S: System> Solution<'_, S> {
     /// The value of `variable`. It is 0 only if it is exactly 0.
     pub fn value(&mut self, variable: S::Variable) -> Result<Wide> {
-        if let Some(value) = self.solver.plain.value(&self.system, variable)? {
+        let Solver { search, plain, wide, .. } = &mut *self.solver;
+        let Some(unknown) = search.place(&self.system, variable) else { return Ok(Wide::ZERO) };
+        let coefficient = |name| self.system.coefficient(name);
+        if let Some(value) = plain.of(unknown, search.plan(), coefficient)? {
             return Ok(value.into());
         }
-        Ok(self.solver.wide.value(&self.system, variable)?.expect("a wide number has room"))
+        Ok(wide.of(unknown, search.plan(), coefficient)?.expect("a wide number has room"))
     }
 }
 

@@ -1,168 +1,162 @@
-//! Tarjan's search for strongly connected components, which writes the equations as it goes.
+//! Tarjan's search for strongly connected components, which asks for the equations as it goes.
 
-use std::collections::hash_map::Entry;
 use std::hash::Hash;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::component::{Component, NO_FACTOR};
-use super::{Factors, Number, System};
-use crate::Result;
+use super::System;
+use super::component::NO_FACTOR;
+use super::plan::{Plan, Term};
 
-pub struct Search<V, N> {
-    /// Numbers the variables in the order that they were reached.
-    ids: FxHashMap<V, u32>,
-    progress: Vec<Progress<N>>,
-    /// The equations whose component is not yet complete, in the order reached.
-    open: Vec<Equation<N>>,
-    terms: Vec<Term<V, N>>,
+pub struct Search<V, C> {
+    variables: Variables<V>,
+    /// The equations whose component is not yet complete, in the order visited.
+    open: Vec<Equation>,
+    /// Their terms, with factors by id.
+    terms: Vec<Term<C>>,
     path: Vec<Visit>,
-    component: Component<N>,
-    is_out_of_range: bool,
+    plan: Plan<C>,
+}
+
+/// Dense ids for the variables met. Id 0 is [`NO_FACTOR`].
+struct Variables<V> {
+    ids: FxHashMap<V, u32>,
+    progress: Vec<Progress<V>>,
 }
 
 #[derive(Clone, Copy)]
-enum Progress<N> {
+enum Progress<V> {
+    Unvisited(V),
     /// The equation's place in `open`.
     Open(u32),
-    Solved(N),
+    Zero,
+    /// The unknown's number in the plan.
+    Planned(u32),
 }
 
-struct Equation<N> {
+struct Equation {
     id: u32,
-    constant: N,
-    terms: Range<usize>,
-}
-
-/// Each factor leaves `unvisited` to join either the coefficient or the `open` factors.
-struct Term<V, N> {
-    coefficient: N,
-    unvisited: Factors<V>,
-    open: [Option<u32>; 2],
+    terms: Range<u32>,
 }
 
 struct Visit {
     place: u32,
     /// The earliest open equation that this one is known to depend on.
     reaches: u32,
-    terms_left: Range<usize>,
+    terms_left: Range<u32>,
 }
 
-impl<V, N> Default for Search<V, N> {
+impl<V, C> Default for Search<V, C> {
     fn default() -> Self {
-        Self {
-            ids: FxHashMap::default(),
-            progress: Vec::new(),
-            open: Vec::new(),
-            terms: Vec::new(),
-            path: Vec::new(),
-            component: Component::default(),
-            is_out_of_range: false,
-        }
+        let variables = Variables { ids: FxHashMap::default(), progress: Vec::new() };
+        Self { variables, open: Vec::new(), terms: Vec::new(), path: Vec::new(), plan: Plan::default() }
     }
 }
 
-impl<V: Copy + Eq + Hash, N: Number> Search<V, N> {
+impl<V: Copy + Eq + Hash> Variables<V> {
+    fn id(&mut self, variable: V) -> u32 {
+        *self.ids.entry(variable).or_insert_with(|| {
+            self.progress.push(Progress::Unvisited(variable));
+            self.progress.len() as u32 - 1
+        })
+    }
+
+    fn of(&self, id: u32) -> Progress<V> {
+        self.progress[id as usize]
+    }
+
+    fn unknown(&self, id: u32) -> Option<u32> {
+        if let Progress::Planned(unknown) = self.of(id) { Some(unknown) } else { None }
+    }
+
+    /// The term with its factors' numbers in the plan, if both have one.
+    fn planned<C: Copy>(&self, &(coefficient, [y, z]): &Term<C>) -> Option<Term<C>> {
+        Some((coefficient, [self.unknown(y)?, self.unknown(z)?]))
+    }
+}
+
+impl<V: Copy + Eq + Hash, C: Copy> Search<V, C> {
     pub fn clear(&mut self) {
-        self.ids.clear();
-        self.progress.clear();
-        self.open.clear();
-        self.terms.clear();
-        self.path.clear();
-        self.is_out_of_range = false;
+        self.variables.ids.clear();
+        self.variables.progress.clear();
+        self.variables.progress.push(Progress::Planned(NO_FACTOR));
+        self.plan.clear();
     }
 
-    /// The value of `variable`, or `None` once `N` has proved too narrow for this system.
-    pub fn value(&mut self, system: &impl System<Variable = V>, variable: V) -> Result<Option<N>> {
-        while !self.is_out_of_range {
-            if let Some(visit) = self.path.pop() {
-                self.resume(system, visit)?;
-            } else if let Some(Progress::Solved(value)) = self.reach(variable) {
-                return Ok(Some(value));
-            } else {
-                self.enter(system, variable);
-            }
+    pub fn plan(&self) -> &Plan<C> {
+        &self.plan
+    }
+
+    /// Adds what `variable` needs to the plan, and gives its number there unless it is plainly 0.
+    pub fn place(&mut self, system: &impl System<Variable = V, Coefficient = C>, variable: V) -> Option<u32> {
+        let id = self.variables.id(variable);
+        if let Progress::Unvisited(variable) = self.variables.of(id) {
+            self.enter(system, id, variable);
         }
-        Ok(None)
-    }
-
-    /// What is known of `variable`. If nothing is, it gets the next id and must be entered.
-    fn reach(&mut self, variable: V) -> Option<Progress<N>> {
-        match self.ids.entry(variable) {
-            Entry::Occupied(id) => Some(self.progress[*id.get() as usize]),
-            Entry::Vacant(id) => {
-                id.insert(self.progress.len() as u32);
-                None
-            }
-        }
-    }
-
-    fn enter(&mut self, system: &impl System<Variable = V>, variable: V) {
-        let first = self.terms.len();
-        let constant = system.equation(variable, |coefficient, unvisited| {
-            self.terms.push(Term { coefficient: coefficient.into(), unvisited, open: [None; 2] });
-        });
-        let (place, terms) = (self.open.len() as u32, first..self.terms.len());
-        self.path.push(Visit { place, reaches: place, terms_left: terms.clone() });
-        self.open.push(Equation { id: self.progress.len() as u32, constant: constant.into(), terms });
-        self.progress.push(Progress::Open(place));
-    }
-
-    /// Goes through an equation's factors until one is new, or none is left.
-    fn resume(&mut self, system: &impl System<Variable = V>, mut visit: Visit) -> Result<()> {
-        while !visit.terms_left.is_empty() {
-            if let Some(new) = self.settle(visit.terms_left.start, &mut visit.reaches) {
+        while let Some(mut visit) = self.path.pop() {
+            if let Some((id, variable)) = self.next_unvisited(&mut visit) {
                 self.path.push(visit);
-                self.enter(system, new);
-                return Ok(());
+                self.enter(system, id, variable);
+            } else if let Some(caller) = self.path.last_mut().filter(|_| visit.reaches < visit.place) {
+                caller.reaches = caller.reaches.min(visit.reaches);
+            } else {
+                self.close(visit.place as usize, visit.reaches == visit.place);
             }
-            visit.terms_left.start += 1;
         }
-        match self.path.last_mut() {
-            Some(caller) if visit.reaches < visit.place => caller.reaches = caller.reaches.min(visit.reaches),
-            _ => self.close(visit.place)?,
-        }
-        Ok(())
+        self.variables.unknown(id)
     }
 
-    /// Takes in what is known of a term's factors, and returns the first that is new.
-    fn settle(&mut self, index: usize, reaches: &mut u32) -> Option<V> {
-        for side in 0..2 {
-            let term = &self.terms[index];
-            let Some(factor) = term.unvisited[side].filter(|_| term.coefficient != N::ZERO) else { continue };
-            let Some(progress) = self.reach(factor) else { return Some(factor) };
-            let term = &mut self.terms[index];
-            term.unvisited[side] = None;
-            match progress {
-                Progress::Solved(value) => term.coefficient = term.coefficient * value,
-                Progress::Open(place) => {
-                    term.open[side] = Some(place);
-                    *reaches = place.min(*reaches);
+    fn enter(&mut self, system: &impl System<Variable = V, Coefficient = C>, id: u32, variable: V) {
+        let first = self.terms.len() as u32;
+        system.equation(variable, |coefficient, [y, z]| {
+            let mut id = |factor: Option<V>| factor.map_or(NO_FACTOR, |factor| self.variables.id(factor));
+            self.terms.push((coefficient, [id(y), id(z)]));
+        });
+        let (place, terms) = (self.open.len() as u32, first..self.terms.len() as u32);
+        self.path.push(Visit { place, reaches: u32::MAX, terms_left: terms.clone() });
+        self.open.push(Equation { id, terms });
+        self.variables.progress[id as usize] = Progress::Open(place);
+    }
+
+    /// Goes on through an equation's factors, up to the first that is new.
+    fn next_unvisited(&self, visit: &mut Visit) -> Option<(u32, V)> {
+        while !visit.terms_left.is_empty() {
+            for id in self.terms[visit.terms_left.start as usize].1 {
+                match self.variables.of(id) {
+                    Progress::Unvisited(variable) => return Some((id, variable)),
+                    Progress::Open(place) => visit.reaches = visit.reaches.min(place),
+                    Progress::Zero => break,
+                    Progress::Planned(_) => {}
                 }
             }
+            visit.terms_left.start += 1;
         }
         None
     }
 
-    /// Solves the component made of the open equations from `first` on.
-    fn close(&mut self, first: u32) -> Result<()> {
-        let members = &self.open[first as usize..];
-        // The last equation reached comes first, since the earlier ones tend to depend on it.
-        let last = self.open.len() as u32 - 1;
-        let renumbered = |place: Option<u32>| place.map_or(NO_FACTOR, |place| 1 + last - place);
-        self.component.clear();
-        for member in members.iter().rev() {
-            let terms = self.terms[member.terms.clone()].iter();
-            self.component
-                .push(member.constant, terms.map(|term| (term.coefficient, term.open.map(renumbered))));
+    /// Plans the component made of the open equations from `first` on.
+    fn close(&mut self, first: usize, has_cycle: bool) {
+        let Self { variables, plan, .. } = self;
+        let (first_term, first_unknown) = (self.open[first].terms.start as usize, plan.next_unknown());
+        // Unless some term stands on earlier components alone, 0 solves every equation.
+        let is_zero = !self.terms[first_term..].iter().any(|term| variables.planned(term).is_some());
+        // The last equation visited comes first, since the earlier ones tend to depend on it.
+        let members = self.open[first..].iter().rev();
+        for (member, unknown) in members.clone().zip(first_unknown..) {
+            variables.progress[member.id as usize] =
+                if is_zero { Progress::Zero } else { Progress::Planned(unknown) };
         }
-        for (member, &value) in members.iter().rev().zip(self.component.solve()?) {
-            self.progress[member.id as usize] = Progress::Solved(value);
-            self.is_out_of_range |= value.is_too_small();
+        if !is_zero {
+            for member in members {
+                let terms = &self.terms[member.terms.start as usize..member.terms.end as usize];
+                plan.push(terms.iter().filter_map(|term| variables.planned(term)));
+            }
+            if has_cycle {
+                plan.close_cycle(first_unknown);
+            }
         }
-        self.terms.truncate(members[0].terms.start);
-        self.open.truncate(first as usize);
-        Ok(())
+        self.terms.truncate(first_term);
+        self.open.truncate(first);
     }
 }

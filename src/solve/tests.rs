@@ -8,10 +8,16 @@ type Equation = (f64, Vec<(f64, Factors<usize>)>);
 
 impl System for &[Equation] {
     type Variable = usize;
+    type Coefficient = f64;
 
-    fn equation(&self, variable: usize, mut term: impl FnMut(f64, Factors<usize>)) -> f64 {
-        self[variable].1.iter().for_each(|&(coefficient, factors)| term(coefficient, factors));
-        self[variable].0
+    fn equation(&self, variable: usize, mut term: impl FnMut(f64, Factors<usize>)) {
+        let (constant, terms) = &self[variable];
+        let constant = Some((*constant, [None; 2])).filter(|term| term.0 > 0.0);
+        terms.iter().chain(&constant).for_each(|&(coefficient, factors)| term(coefficient, factors));
+    }
+
+    fn coefficient(&self, value: f64) -> f64 {
+        value
     }
 }
 

@@ -51,10 +51,7 @@ fn starts(counts: &Counts, automaton: &TreeAutomaton) -> BTreeMap<Label, Vec<(Pl
     }
     let mut starts = BTreeMap::<_, Vec<_>>::new();
     for (state, count) in uses {
-        starts
-            .entry(state.label)
-            .or_default()
-            .extend(automaton.place_of(state).map(|place| (place, count as f64)));
+        starts.entry(state.label).or_default().push((automaton.place_of(state), count as f64));
     }
     starts
 }

@@ -51,13 +51,17 @@ impl Habits {
         as_parent.chain(events().filter_map(|event| Some((event.next?, event)))).collect()
     }
 
-    /// How often `event` could have happened: the count of its parent and previous child.
-    fn occasions(&self, event: Event) -> u64 {
+    /// Whether nothing but `event` ever happens at its point.
+    pub(super) fn is_certain(&self, event: Event) -> bool {
+        self.rivals(event).all(|&(other, _)| other == event)
+    }
+
+    /// The events with the same parent and previous child as `event`, itself included.
+    fn rivals(&self, event: Event) -> impl Iterator<Item = &(Event, u64)> {
         let first = self.events.partition_point(|&(other, _)| other < Event { next: None, ..event });
-        let alike = self.events[first..]
+        self.events[first..]
             .iter()
-            .take_while(|&&(other, _)| Event { next: event.next, ..other } == event);
-        alike.map(|&(_, count)| count).sum()
+            .take_while(move |&&(other, _)| Event { next: event.next, ..other } == event)
     }
 }
 
@@ -113,7 +117,8 @@ impl Difference {
     /// How often each side takes its chance of the event, unless the shares differ mostly
     /// because one side has more chances.
     pub(super) fn telling_rates(&self, sides: [&Habits; 2]) -> Option<[f64; 2]> {
-        let occasions = sides.map(|side| side.occasions(self.event) as f64);
+        let occasions =
+            sides.map(|side| side.rivals(self.event).map(|&(_, count)| count).sum::<u64>() as f64);
         let rates = [0, 1].map(|side| self.counts[side] as f64 / occasions[side]);
         let chances = [0, 1].map(|side| occasions[side] / sides[side].total as f64);
         let lead = |values: [f64; 2]| values[self.side] / values[1 - self.side];

@@ -204,7 +204,7 @@ impl Explanation<'_> {
     }
 
     fn zero(&self, clash: &Clash, joint: usize) -> Finding {
-        let mut detail = clash.describe(self.names);
+        let mut detail = clash.describe(self.names, self.usage());
         if joint > 1 {
             detail += &format!(" (one of {joint} clashes that force the 0 together)");
         }

@@ -7,13 +7,14 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Event, Place, TreeAutomaton};
+use super::habits::Habits;
+use crate::model::{Chance, Event, Place, TreeAutomaton};
 use crate::similarity::coemission::{Pair, Product, Scratch};
 use crate::solve::{Factors, Solution, System, Wide};
 use crate::{Label, Result};
 
 /// A point in an element from which two collections never go on alike.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Clash {
     /// The element, or `None` before the root.
     pub parent: Option<Label>,
@@ -37,7 +38,7 @@ pub fn causes(automata: [&TreeAutomaton; 2], most: usize, scratch: &mut Scratch)
         }
         // Several schemas' places may read alike.
         let mut seen = FxHashSet::default();
-        clashes.retain(|clash| seen.insert(clash.clone()));
+        clashes.retain(|clash| seen.insert((clash.parent, clash.previous)));
         if clashes.is_empty() {
             break;
         } else if !causes.contains(&clashes) {
@@ -58,15 +59,18 @@ struct Mended<'a> {
 
 impl System for Mended<'_> {
     type Variable = Pair;
+    type Coefficient = [Chance; 2];
 
-    fn equation(&self, pair: Pair, mut term: impl FnMut(f64, Factors<Pair>)) -> f64 {
+    fn equation(&self, pair: Pair, mut term: impl FnMut([Chance; 2], Factors<Pair>)) {
         if self.mended.contains(&pair) {
-            return 1.0;
+            term([Chance::CERTAIN; 2], [None; 2])
+        } else {
+            self.product.equation(pair, term)
         }
-        self.product.shared_moves(pair, |a, b, chance| {
-            term(chance, [Some([a.after, b.after]), Some([a.inside, b.inside])]);
-        });
-        self.product.end(pair)
+    }
+
+    fn coefficient(&self, chances: [Chance; 2]) -> f64 {
+        self.product.coefficient(chances)
     }
 }
 
@@ -88,7 +92,7 @@ fn zeros(product: Product, solution: &mut Solution<Mended>) -> Result<DiGraph<Ze
     let mut visited = 0;
     while let Some(&zero) = graph.node_weight(NodeIndex::new(visited)) {
         let mut moves = Vec::new();
-        product.shared_moves(zero.pair, |&a, &b, _| moves.push((a, b)));
+        product.shared_moves(zero.pair, |&a, &b| moves.push((a, b)));
         for (a, b) in moves {
             let blocker = if solution.value([a.after, b.after])? == Wide::ZERO {
                 Zero { pair: [a.after, b.after], previous: Some(a.label), ..zero }
@@ -135,9 +139,9 @@ impl Zero {
 
 /// The probability of the end and of each tag at `place`, in that order.
 fn chances(automaton: &TreeAutomaton, place: Place) -> Vec<(Option<Label>, f64)> {
-    let mut chances = Vec::from_iter(Some((None, automaton.end(place))).filter(|end| end.1 > 0.0));
-    let (moves, probabilities) = automaton.moves(place);
-    for (next, &probability) in moves.iter().zip(probabilities) {
+    let mut chances = Vec::from_iter(automaton.end(place).map(|end| (None, automaton.probability(end))));
+    for next in automaton.moves(place) {
+        let probability = automaton.probability(next.chance);
         match chances.last_mut() {
             Some((label, sum)) if *label == Some(next.label) => *sum += probability,
             _ => chances.push((Some(next.label), probability)),
@@ -148,13 +152,21 @@ fn chances(automaton: &TreeAutomaton, place: Place) -> Vec<(Option<Label>, f64)>
 
 impl Clash {
     /// The clash in words, between collections of these names.
-    pub fn describe(&self, names: [&str; 2]) -> String {
+    pub fn describe(&self, names: [&str; 2], habits: [&Habits; 2]) -> String {
         let place = match (self.parent, self.previous) {
             (None, _) => "as the root".to_owned(),
             (Some(parent), None) => format!("first in `{parent}`"),
             (Some(parent), Some(previous)) => format!("after `{previous}` in `{parent}`"),
         };
-        let [a, b] = [0, 1].map(|side| format!("{} {}", names[side], listed(&self.choices[side])));
+        let [a, b] = [0, 1].map(|side| {
+            // The same two tags may meet at other places of the schema too.
+            let is_always = |next| self.event(next).is_none_or(|event| habits[side].is_certain(event));
+            match self.choices[side][..] {
+                [None] if is_always(None) => format!("{} always ends", names[side]),
+                [Some(next)] if is_always(Some(next)) => format!("{} always has `{next}`", names[side]),
+                _ => format!("{} has {}", names[side], listed(&self.choices[side])),
+            }
+        });
         format!("{place}, {a}; {b}")
     }
 
@@ -181,8 +193,7 @@ fn listed(choices: &[Option<Label>]) -> String {
         words[MOST - 1] = format!("one of {} others", choices.len() - (MOST - 1));
     }
     match words.split_last() {
-        Some((last, others @ [_, ..])) => format!("has {} or {last}", others.join(", ")),
-        _ if choices == [None] => "always ends".to_owned(),
-        _ => format!("always has {}", words.concat()),
+        Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
+        _ => words.concat(),
     }
 }
