@@ -15,7 +15,7 @@ pub const DTD_FILE_BYTES: u64 = 64 * MEGABYTE;
 /// Names, groups and repetition marks in one content model, other than mixed content.
 pub const CONTENT_MODEL_SIZE: usize = 100_000;
 /// Steps spent on building the automata of one DTD.
-pub const AUTOMATON_WORK: u64 = 50_000_000;
+pub const AUTOMATON_WORK: u64 = 20_000_000;
 /// RELAX NG patterns within one another, through references. It bounds every recursion over a grammar.
 pub const PATTERN_NESTING: usize = 400;
 /// Patterns in one RELAX NG content model, once its references are expanded.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Outcome;
 use super::output::OutputArgs;
 use super::reading::ReadArgs;
-use crate::corpus::Strays;
+use crate::corpus::{Gathering, Strays};
 use crate::diagnostics::Diagnostics;
 use crate::similarity::explain::{Explanation, Finding, Kind, Side};
 use crate::similarity::{Evidence, Measure, Scratch};
@@ -58,7 +58,8 @@ impl Args {
                 "explain needs two collections: folders, archives, documents or profiles",
             ));
         };
-        let evidence = Evidence::gather(&reader, &collections, self.strays, true)?;
+        let gathering = Gathering { reader: &reader, strays: self.strays, wants_lines: true };
+        let evidence: Vec<Evidence> = gathering.whole(&collections)?;
         let sides = [0, 1].map(|side| Side::new(&evidence[side].counts));
         let findings = self.findings(&Explanation { names: [&a.name, &b.name], sides: sides.each_ref() })?;
 

@@ -1,17 +1,81 @@
 //! `dtdsim fit`.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Outcome;
+use super::grouping::GroupArgs;
+use super::output::{Format, OutputArgs, formats, write_to};
+use super::reading::ReadArgs;
+use crate::corpus::Profile;
 use crate::diagnostics::Diagnostics;
+use crate::input::{Collection, Reader, Shard};
 use crate::{Error, Result};
 
+/// Save a collection's counts as a profile, or merge profiles
+///
+/// A profile stands in for its collection wherever counts suffice, and needs no schema files.
+/// Several inputs merge into one, exactly. It prints how many documents and nodes were saved.
 #[derive(clap::Args)]
-#[command(hide = true)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  dtdsim fit corpora/essays -o essays.profile
+  dtdsim fit essays.profile new-essays/ -o all-essays.profile
+  dtdsim fit pmc/ --group-by journal-title --shard 3/64 -o part3.profile
+  dtdsim fit part*.profile -o journals.profile && dtdsim matrix journals.profile --top 5")]
+pub struct Args {
+    /// Folders, archives, documents or profiles
+    #[arg(value_name = "COLLECTION")]
+    collections: Vec<PathBuf>,
+    /// Write the profile to FILE, whole or not at all
+    #[arg(short = 'o', long = "output", value_name = "FILE")]
+    profile: PathBuf,
+    /// Read only part K of N of the documents; merging all N parts gives the whole profile
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Format of the summary [default: table on a terminal; otherwise tsv]
+    #[arg(long, value_parser = formats(&[]), ignore_case = true)]
+    format: Option<Format>,
+    #[command(flatten)]
+    groups: GroupArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
 
 impl Args {
-    pub fn run(self, _diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
-        Err(Error::usage("this command is not built yet"))
+    pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
+        let reader = self.read.reader(diagnostics, Some(&self.profile))?;
+        let (collections, grouping) = (self.collections(&reader)?, self.groups.grouping()?);
+        let profile = match self.shard {
+            Some(shard) => Profile::fit_shard(&reader, &collections, &grouping, shard)?,
+            None => Profile::fit(&reader, &collections, &grouping)?,
+        };
+        write_to(Some(&self.profile), |out| profile.write(out))?;
+        if self.profile.as_os_str() != "-" {
+            self.summarise(&profile)?;
+        }
+        Ok(Outcome::Done)
+    }
+
+    fn collections(&self, reader: &Reader) -> Result<Vec<Collection>> {
+        let inputs = reader.collections(&self.groups.inputs(reader, &self.read, &self.collections)?)?;
+        if let Some(empty) = inputs.iter().find(|input| reader.documents(input).next().is_none()) {
+            return Err(Error::usage(format!("the collection {} has no documents", empty.name)));
+        }
+        self.groups
+            .regroup(reader, if inputs.is_empty() { inputs } else { vec![Collection::pooled("", inputs)] })
+    }
+
+    fn summarise(&self, profile: &Profile) -> Result<()> {
+        let whole = self.profile.display().to_string();
+        OutputArgs { file: None, format: self.format }.table(&["collection", "documents", "nodes"], |table| {
+            profile.sizes().try_for_each(|(group, documents, nodes)| {
+                table.row([
+                    if group.is_empty() { &whole } else { group }.into(),
+                    documents.into(),
+                    nodes.into(),
+                ])
+            })
+        })
     }
 }

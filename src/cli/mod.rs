@@ -6,6 +6,7 @@ mod diff;
 mod explain;
 mod fit;
 mod grid;
+mod grouping;
 mod matrix;
 mod output;
 mod reading;

@@ -73,6 +73,16 @@ impl ReadArgs {
 
     /// The inputs given as arguments, then those that `--from-file` lists. To have none is an error.
     pub fn inputs(&self, reader: &Reader, arguments: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        let inputs = self.optional_inputs(reader, arguments)?;
+        if inputs.is_empty() {
+            Err(Error::usage("no input is named; --help shows examples"))
+        } else {
+            Ok(inputs)
+        }
+    }
+
+    /// The same, where there may be none.
+    pub fn optional_inputs(&self, reader: &Reader, arguments: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let mut inputs = arguments.to_vec();
         if let Some(list) = self.from_file.as_deref().map(Resource::named) {
             if self.null {
@@ -84,9 +94,6 @@ impl ReadArgs {
                 inputs
                     .extend(text.split(['\r', '\n']).filter(|line| !line.trim().is_empty()).map(listed_path));
             }
-        }
-        if inputs.is_empty() {
-            return Err(Error::usage("no input is named; --help shows examples"));
         }
         Ok(inputs)
     }

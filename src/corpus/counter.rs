@@ -144,6 +144,11 @@ impl<'c> CountedDocument<'c> {
         })
     }
 
+    /// Whether lines were asked for.
+    pub fn has_lines(&self) -> bool {
+        self.counter.taken.iter().all(|&(_, line)| line > 0)
+    }
+
     /// Adds its counts to `total`.
     pub fn add_to(&self, total: &mut Counts) {
         for (&root, count) in &self.counter.roots {

@@ -2,17 +2,26 @@
 
 mod counter;
 mod counting;
+mod gather;
+mod grouping;
+mod profile;
+mod selector;
 mod strays;
 mod usage;
 
 pub use counter::{CountedDocument, Taken};
 pub use counting::Counting;
+pub use gather::{Gathering, Group, Summary};
+pub use grouping::Grouping;
+pub use profile::{Profile, Tally};
+pub use selector::Selector;
 pub use strays::{ByRoot, Share, Strays};
 pub use usage::{Choice, Moments, Occasion, Usage};
 
 use crate::Result;
 use crate::input::{Collection, Reader, Total};
 use crate::model::Counts;
+use crate::resource::Resource;
 
 impl Total for Counts {
     fn merge(&mut self, other: Self) {
@@ -20,19 +29,21 @@ impl Total for Counts {
     }
 }
 
+impl From<Tally> for Counts {
+    fn from(tally: Tally) -> Self {
+        tally.counts
+    }
+}
+
+impl Summary for Counts {
+    const NEEDS_USAGE: bool = false;
+
+    fn add_document(&mut self, _file: &Resource, document: &CountedDocument) {
+        document.add_to(self);
+    }
+}
+
 /// The counts of each collection. An empty one is an error.
 pub fn count(reader: &Reader, collections: &[Collection], strays: Strays) -> Result<Vec<Counts>> {
-    let totals = reader.walk(
-        collections,
-        || Counting::new(reader),
-        |counting, visit, total: &mut ByRoot<Counts>| {
-            let document = counting.count(visit)?;
-            document.add_to(total.entry(visit.file, document.root, document.nodes));
-            Ok(())
-        },
-    )?;
-    let settle = |(total, collection): (ByRoot<Counts>, &Collection)| {
-        total.settle(&collection.name, strays, reader.diagnostics())
-    };
-    totals.into_iter().zip(collections).map(settle).collect()
+    Gathering { reader, strays, wants_lines: false }.whole(collections)
 }

@@ -4,8 +4,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
-
 use crate::diagnostics::{Diagnostics, counted};
 use crate::input::Total;
 use crate::resource::Resource;
@@ -25,11 +23,11 @@ pub struct Strays {
 }
 
 /// A collection's total, kept apart by root element so that strays are decided after any merge.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ByRoot<T>(pub BTreeMap<Label, Share<T>>);
 
 /// What the documents with one root element add up to.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Share<T> {
     /// Their total.
     pub total: T,
@@ -62,6 +60,18 @@ impl<T: Total> Total for ByRoot<T> {
     }
 }
 
+impl<T> ByRoot<T> {
+    /// How many documents were entered.
+    pub fn documents(&self) -> u64 {
+        self.0.values().map(|share| share.documents).sum()
+    }
+
+    /// How many nodes they hold.
+    pub fn nodes(&self) -> u64 {
+        self.0.values().map(|share| share.nodes).sum()
+    }
+}
+
 impl<T: Total> ByRoot<T> {
     /// Enters a document, and gives the total to add it to.
     pub fn entry(&mut self, file: &Resource, root: Label, nodes: u64) -> &mut T {
@@ -83,7 +93,7 @@ impl<T: Total> ByRoot<T> {
 
     /// The total of the collection called `name`, with a note on any strays. An empty one is an error.
     pub fn settle(self, name: &str, strays: Strays, diagnostics: &Diagnostics) -> Result<T> {
-        let nodes: u64 = self.0.values().map(|share| share.nodes).sum();
+        let nodes = self.nodes();
         if nodes == 0 {
             let cause =
                 if self.0.is_empty() { "has no readable documents" } else { "has nothing left in this view" };

@@ -106,6 +106,20 @@ impl Usage {
         Self { reached, chosen, children }
     }
 
+    /// Takes out `part`, which was merged before.
+    pub(super) fn subtract(&mut self, part: &Self) {
+        crate::model::subtract(&mut self.reached, &part.reached);
+        crate::model::subtract(&mut self.children, &part.children);
+        self.chosen.retain(|choice, moments| {
+            let taken = part.chosen.get(choice).copied().unwrap_or_default();
+            let remains = moments.documents > taken.documents;
+            if remains {
+                *moments = moments.without(taken);
+            }
+            remains
+        });
+    }
+
     /// How many documents have any element.
     pub fn documents(&self) -> u64 {
         self.reached.get(&Occasion::Vocabulary).copied().unwrap_or(0)

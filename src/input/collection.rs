@@ -36,6 +36,23 @@ pub enum Source {
     Profile(Resource),
 }
 
+impl Source {
+    /// Its path.
+    pub fn path(&self) -> &Path {
+        match self {
+            Source::Folder(scope) => scope.root(),
+            Source::Document(file) | Source::Profile(file) => file.path(),
+        }
+    }
+}
+
+impl Collection {
+    /// Several collections as one.
+    pub fn pooled(name: &str, parts: Vec<Collection>) -> Self {
+        Self { name: name.into(), sources: parts.into_iter().flat_map(|part| part.sources).collect() }
+    }
+}
+
 /// An argument, looked at.
 pub(super) struct Input {
     /// The NAME of NAME=PATH.
@@ -113,7 +130,7 @@ impl Reader {
             }
             Err(error) => return Err(error),
         };
-        let (is_profile, is_xml) = (stream.head().starts_with(PROFILE_MAGIC), starts_like_xml(stream.head()));
+        let (is_profile, is_xml) = (is_start_of_profile(stream.head()), starts_like_xml(stream.head()));
         Ok(if is_profile {
             Kind::Source(Source::Profile(file))
         } else if let Some(archive) = self.resolver.archive(path, stream)? {
@@ -122,6 +139,8 @@ impl Reader {
             return Err(Error::malformed(
                 "the archive is damaged, or of a kind other than zip, tar and tar.gz",
             ));
+        } else if has_extension(path, &["profile"]) {
+            return Err(Error::malformed("this is no profile that dtdsim saved"));
         } else if is_catalog(path) || (!is_named_as_document && is_companion(path)) {
             Kind::Companion
         } else if is_named_as_document || is_xml {
@@ -130,6 +149,11 @@ impl Reader {
             Kind::Other
         })
     }
+}
+
+/// Also true of a profile that was cut within its first line.
+fn is_start_of_profile(head: &[u8]) -> bool {
+    !head.is_empty() && head.iter().zip(PROFILE_MAGIC).all(|(found, wanted)| found == wanted)
 }
 
 fn is_companion(path: &Path) -> bool {

@@ -2,11 +2,15 @@
 
 mod collection;
 mod listing;
+mod manifest;
 mod models;
+mod shard;
 mod trees;
 mod walk;
 
 pub use collection::{Collection, Source};
+pub(crate) use collection::{PROFILE_MAGIC, distinct_names};
+pub use shard::Shard;
 pub use walk::{Total, Visit};
 
 use crate::Result;

@@ -13,6 +13,9 @@ use crate::resource::Resource;
 use crate::xml::{Handler, Parser};
 use crate::{Error, ErrorKind, Result};
 
+/// A thread hands in its total this often, so that memory does not grow with the number of threads.
+const HELD_DOCUMENTS: usize = 512;
+
 /// What a walk adds up for one collection. Documents arrive in any order, which must not show.
 pub trait Total: Default + Send {
     /// Adds what another thread found.
@@ -38,6 +41,11 @@ impl Visit<'_, '_> {
     /// Tells `handler` the document's content.
     pub fn parse(&mut self, handler: &mut dyn Handler) -> Result<()> {
         self.parser.parse(self.file, handler)
+    }
+
+    /// The identities of the files that the document pulled in when it was parsed.
+    pub fn included(&self) -> impl Iterator<Item = &PathBuf> {
+        self.parser.included()
     }
 }
 
@@ -106,6 +114,26 @@ impl Reader {
         collection.sources.iter().flat_map(|source| self.lister.documents(source))
     }
 
+    /// The documents of `collections`, each with its collection's index: by source, and then by path.
+    pub(crate) fn sorted_documents(&self, collections: &[Collection]) -> Result<Vec<(usize, Resource)>> {
+        let mut documents = Vec::new();
+        for (index, collection) in collections.iter().enumerate() {
+            for source in &collection.sources {
+                let start = documents.len();
+                for file in self.lister.documents(source) {
+                    match file {
+                        Ok(file) => documents.push((index, file)),
+                        Err(error) if error.kind() == ErrorKind::Usage => return Err(error),
+                        Err(error) => self.diagnostics().broken(error),
+                    }
+                }
+                documents[start..]
+                    .sort_unstable_by(|(_, a), (_, b)| a.path().as_os_str().cmp(b.path().as_os_str()));
+            }
+        }
+        Ok(documents)
+    }
+
     fn counted_a_part<T>(&self, collection: &Collection, parts: &HashSet<PathBuf>, pass: &Pass<T>) -> bool {
         let failed: HashSet<_> = pass.failures.iter().flat_map(|(file, _)| file).collect();
         let is_counted_part = |file: PathBuf| parts.contains(&file) && !failed.contains(&file);
@@ -146,8 +174,11 @@ impl Reader {
             let (mut parser, mut worker) = (self.parser(), worker());
             let mut current: Option<(usize, Pass<T>)> = None;
             let hand_in = |(slot, pass): (usize, Pass<T>)| lock(&passes[slot]).merge(pass);
-            while let Some((slot, file)) = next() {
-                current.take_if(|(held, _)| *held != slot).into_iter().for_each(hand_in);
+            for (visited, (slot, file)) in std::iter::from_fn(next).enumerate() {
+                current
+                    .take_if(|(held, _)| *held != slot || visited % HELD_DOCUMENTS == 0)
+                    .into_iter()
+                    .for_each(hand_in);
                 let (_, pass) = current.get_or_insert_with(|| (slot, Pass::default()));
                 let failure = match file {
                     Ok(file) => {

@@ -1,14 +1,13 @@
 //! How often each transition of each content model was taken.
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use crate::Label;
 
 /// A fingerprint of one element declaration in one schema.
 ///
 /// It depends on what the schema says and not on where it lies, so counts made anywhere add up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Declaration(pub u64);
 
 impl Declaration {
@@ -17,7 +16,7 @@ impl Declaration {
 }
 
 /// A state of the tree automaton. Several states may carry the same label.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct State {
     /// The tag that the state generates.
     pub label: Label,
@@ -26,7 +25,7 @@ pub struct State {
 }
 
 /// A state of a parent's hidden Markov model: a place in its content model, which emits one child.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
     /// The child emitted.
     pub child: State,
@@ -35,7 +34,7 @@ pub struct Position {
 }
 
 /// One step along the children of an element.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Transition {
     /// The element's state.
     pub parent: State,
@@ -67,6 +66,28 @@ impl Counts {
         }
     }
 
+    /// Takes out `part`, which was added before.
+    pub fn subtract(&mut self, part: &Counts) {
+        subtract(&mut self.roots, &part.roots);
+        subtract(&mut self.transitions, &part.transitions);
+    }
+
+    /// The counts that the same documents give with no schema: a state for each label.
+    #[must_use]
+    pub fn without_schema(&self) -> Counts {
+        let state = |state: State| State { declaration: Declaration::NONE, ..state };
+        let position = |at: Option<Position>| at.map(|at| Position { child: state(at.child), occurrence: 0 });
+        let mut merged = Counts::default();
+        for (&root, count) in &self.roots {
+            *merged.roots.entry(state(root)).or_default() += count;
+        }
+        for (&Transition { parent, from, to }, count) in &self.transitions {
+            let transition = Transition { parent: state(parent), from: position(from), to: position(to) };
+            *merged.transitions.entry(transition).or_default() += count;
+        }
+        merged
+    }
+
     /// The number of trees counted.
     pub fn trees(&self) -> u64 {
         self.roots.values().sum()
@@ -80,4 +101,12 @@ impl Counts {
             .map(|(_, count)| count)
             .sum()
     }
+}
+
+/// Takes the counts in `part` from `all`, and drops those that reach 0.
+pub(crate) fn subtract<K: std::hash::Hash + Eq>(all: &mut FxHashMap<K, u64>, part: &FxHashMap<K, u64>) {
+    all.retain(|key, count| {
+        *count = count.saturating_sub(part.get(key).copied().unwrap_or(0));
+        *count > 0
+    });
 }

@@ -7,5 +7,6 @@ mod event;
 pub(crate) mod samples;
 
 pub use automaton::{Chance, Estimator, Move, Place, TreeAutomaton};
+pub(crate) use counts::subtract;
 pub use counts::{Counts, Declaration, Position, State, Transition};
 pub use event::Event;

@@ -51,6 +51,12 @@ impl Resource {
         self.scope.as_ref().and_then(|scope| self.path.strip_prefix(&scope.root).ok()).unwrap_or(&self.path)
     }
 
+    /// Its path from the last component of its input on, which is the same wherever that is mounted.
+    pub(crate) fn portable_name(&self) -> PathBuf {
+        let input = self.scope.as_ref().and_then(|scope| scope.root.file_name());
+        Path::new(input.unwrap_or_default()).join(self.relative_path())
+    }
+
     /// The same path for every route to one file.
     pub fn identity(&self) -> PathBuf {
         self.path.canonicalize().unwrap_or_else(|_| self.path.clone())

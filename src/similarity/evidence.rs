@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::corpus::{self, ByRoot, CountedDocument, Counting, Strays};
-use crate::input::{Collection, Reader, Source, Total};
+use crate::Location;
+use crate::corpus::{CountedDocument, Summary, Tally};
+use crate::input::Total;
 use crate::model::{Counts, Event};
 use crate::resource::Resource;
-use crate::{Location, Result};
 
 /// What one reading of a collection found. A profile gives counts alone.
 #[derive(Default)]
@@ -25,26 +25,6 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// Reads each collection once. Examples cost some time and memory, so they must be asked for.
-    pub fn gather(
-        reader: &Reader,
-        collections: &[Collection],
-        strays: Strays,
-        wants_examples: bool,
-    ) -> Result<Vec<Self>> {
-        let is_saved = |collection: &Collection| {
-            collection.sources.iter().any(|source| matches!(source, Source::Profile(_)))
-        };
-        let (saved, unread): (Vec<_>, Vec<_>) = collections.iter().cloned().partition(is_saved);
-        let mut saved = corpus::count(reader, &saved, strays)?.into_iter();
-        let mut read = Self::read(reader, &unread, strays, wants_examples)?.into_iter();
-        let next = |collection| match is_saved(collection) {
-            true => saved.next().map(|counts| Self { counts, ..Self::default() }),
-            false => read.next(),
-        };
-        Ok(collections.iter().filter_map(next).collect())
-    }
-
     /// A place where the collection has `event`.
     pub fn example(&self, event: Event) -> Option<Location> {
         self.examples.get(&event).map(|(file, line)| Location::new(file, *line, 0))
@@ -58,47 +38,6 @@ impl Evidence {
             pool.add_examples(part);
         }
         pool
-    }
-
-    fn read(
-        reader: &Reader,
-        collections: &[Collection],
-        strays: Strays,
-        wants_examples: bool,
-    ) -> Result<Vec<Self>> {
-        let totals = reader.walk(
-            collections,
-            || if wants_examples { Counting::new(reader).with_lines() } else { Counting::new(reader) },
-            |counting, visit, total: &mut ByRoot<Self>| {
-                let document = counting.count(visit)?;
-                total.entry(visit.file, document.root, document.nodes).add(
-                    visit.file,
-                    &document,
-                    wants_examples,
-                );
-                Ok(())
-            },
-        )?;
-        let names = collections.iter().map(|collection| &collection.name);
-        totals
-            .into_iter()
-            .zip(names)
-            .map(|(total, name)| total.settle(name, strays, reader.diagnostics()))
-            .collect()
-    }
-
-    fn add(&mut self, file: &Resource, document: &CountedDocument, wants_examples: bool) {
-        document.add_to(&mut self.counts);
-        if document.nodes > 0 {
-            self.documents += 1;
-            self.keep_if_smallest(document.nodes, file);
-        }
-        if wants_examples {
-            let file = file.path().into();
-            document
-                .transitions()
-                .for_each(|taken| self.keep_if_first((*taken.transition).into(), &file, taken.line));
-        }
     }
 
     fn add_examples(&mut self, other: &Self) {
@@ -115,6 +54,31 @@ impl Evidence {
         match self.examples.entry(event) {
             Entry::Occupied(old) if (old.get().0.as_os_str(), old.get().1) <= (file.as_os_str(), line) => {}
             entry => _ = entry.insert_entry((file.clone(), line)),
+        }
+    }
+}
+
+impl From<Tally> for Evidence {
+    fn from(tally: Tally) -> Self {
+        Self { counts: tally.counts, ..Self::default() }
+    }
+}
+
+/// Examples cost some time and memory, so they are kept only where lines were asked for.
+impl Summary for Evidence {
+    const NEEDS_USAGE: bool = false;
+
+    fn add_document(&mut self, file: &Resource, document: &CountedDocument) {
+        document.add_to(&mut self.counts);
+        if document.nodes > 0 {
+            self.documents += 1;
+            self.keep_if_smallest(document.nodes, file);
+        }
+        if document.has_lines() {
+            let file = file.path().into();
+            for taken in document.transitions() {
+                self.keep_if_first((*taken.transition).into(), &file, taken.line);
+            }
         }
     }
 }

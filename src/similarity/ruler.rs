@@ -44,7 +44,9 @@ impl<'a> Ruler<'a> {
             corpus::count(reader, &Vec::from_iter(suspects.iter().map(alone)), Strays::default())?;
         let weigh = |scratch: &mut Scratch, (suspect, own): (Self, Counts)| {
             let all = &collections[suspect.collection].counts;
-            let [with, without] = [all, &without(all, &own)].map(TreeAutomaton::estimate);
+            let mut others = all.clone();
+            others.subtract(&own);
+            let [with, without] = [all, &others].map(TreeAutomaton::estimate);
             Ok(Self {
                 sway: coemission(&with, &with, scratch)? / coemission(&without, &without, scratch)?,
                 ..suspect
@@ -56,17 +58,5 @@ impl<'a> Ruler<'a> {
             .into_iter()
             .filter(|ruler| ruler.sway >= SWAY.into())
             .collect())
-    }
-}
-
-fn without(all: &Counts, part: &Counts) -> Counts {
-    let less = |count: &u64, own: Option<&u64>| count.saturating_sub(own.copied().unwrap_or(0));
-    Counts {
-        roots: all.roots.iter().map(|(root, count)| (*root, less(count, part.roots.get(root)))).collect(),
-        transitions: all
-            .transitions
-            .iter()
-            .map(|(step, count)| (*step, less(count, part.transitions.get(step))))
-            .collect(),
     }
 }

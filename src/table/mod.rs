@@ -2,6 +2,7 @@
 
 mod cell;
 mod escape;
+pub(crate) mod sheet;
 
 use std::io::{self, Write};
 

@@ -10,5 +10,6 @@ mod matrix;
 mod reading;
 mod relaxng;
 mod report;
+mod scale;
 mod stats;
 mod ted;

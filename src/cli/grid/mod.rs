@@ -10,10 +10,11 @@ use std::path::PathBuf;
 use indicatif::ProgressBar;
 
 pub use crate::report::{Sense, Value};
-pub use plan::{Shard, Strip};
+pub use plan::{Strip, cut};
 
 use super::output::OutputArgs;
 use crate::diagnostics::Diagnostics;
+use crate::input::Shard;
 use crate::{Error, Result};
 
 const ONLY_LONG: &str =
@@ -126,7 +127,7 @@ impl Grid<'_> {
         let mut strips = self.strips((self.against.is_none() && self.args.top.is_none()).then_some(1));
         if let Some(shard) = self.args.shard {
             strips =
-                shard.cut(strips, [&self.rows.weights, &self.columns().weights], self.args.top.is_some());
+                cut(shard, strips, [&self.rows.weights, &self.columns().weights], self.args.top.is_some());
         }
         self.output.table(&["a", "b", self.measure], |table| {
             self.each_strip(&strips, &mut search, |row, found| {

@@ -1,7 +1,8 @@
 //! Which pairs a table needs, and how they are cut into shards and blocks.
 
 use std::ops::Range;
-use std::str::FromStr;
+
+use crate::input::Shard;
 
 /// A run of cells in one row.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,51 +28,30 @@ pub fn blocks(mut strips: &[Strip]) -> impl Iterator<Item = &[Strip]> {
     })
 }
 
-/// Part `K` of `N`, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    pub part: u32,
-    pub parts: u32,
-}
+/// A shard's cells: consecutive ones, so that the shards in order are the whole in order.
+///
+/// A cell costs its row's weight times its column's, and goes to the shard where that cost
+/// starts. With `whole_rows` it follows the first cell of its strip.
+pub fn cut(shard: Shard, strips: Vec<Strip>, [rows, columns]: [&[u64]; 2], whole_rows: bool) -> Vec<Strip> {
+    let weight = |weight: u64| u128::from(weight.max(1));
+    let mut before = vec![0];
+    columns.iter().for_each(|&column| before.push(before[before.len() - 1] + weight(column)));
+    let cost_up_to = |strip: &Strip, end: u128| weight(rows[strip.row]) * (end - before[strip.columns.start]);
+    let cost = |strip: &Strip| cost_up_to(strip, before[strip.columns.end]);
+    let total: u128 = strips.iter().map(cost).sum();
+    let stretch = shard.stretch(total);
 
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        text.split_once('/')
-            .and_then(|(k, n)| Some(Self { part: k.trim().parse().ok()?, parts: n.trim().parse().ok()? }))
-            .filter(|shard| (1..=shard.parts).contains(&shard.part))
-            .ok_or("expected K/N with K from 1 to N, such as 2/8")
-    }
-}
-
-impl Shard {
-    /// This shard's cells: consecutive ones, so that the shards in order are the whole in order.
-    ///
-    /// A cell costs its row's weight times its column's, and goes to the shard where that cost
-    /// starts. With `whole_rows` it follows the first cell of its strip.
-    pub fn cut(self, strips: Vec<Strip>, [rows, columns]: [&[u64]; 2], whole_rows: bool) -> Vec<Strip> {
-        let weight = |weight: u64| u128::from(weight.max(1));
-        let mut before = vec![0];
-        columns.iter().for_each(|&column| before.push(before[before.len() - 1] + weight(column)));
-        let cost_up_to =
-            |strip: &Strip, end: u128| weight(rows[strip.row]) * (end - before[strip.columns.start]);
-        let cost = |strip: &Strip| cost_up_to(strip, before[strip.columns.end]);
-        let total: u128 = strips.iter().map(cost).sum();
-        let bounds = [self.part - 1, self.part].map(|k| total * u128::from(k) / u128::from(self.parts));
-
-        let mut spent = 0;
-        let own_part = |strip: Strip| {
-            let [start, end] = bounds.map(|bound| {
-                let lies_before =
-                    |&at: &u128| spent + if whole_rows { 0 } else { cost_up_to(&strip, at) } < bound;
-                strip.columns.start + before[strip.columns.clone()].partition_point(lies_before)
-            });
-            spent += cost(&strip);
-            (start < end).then_some(Strip { row: strip.row, columns: start..end })
-        };
-        strips.into_iter().filter_map(own_part).collect()
-    }
+    let mut spent = 0;
+    let own_part = |strip: Strip| {
+        let [start, end] = [stretch.start, stretch.end].map(|bound| {
+            let lies_before =
+                |&at: &u128| spent + if whole_rows { 0 } else { cost_up_to(&strip, at) } < bound;
+            strip.columns.start + before[strip.columns.clone()].partition_point(lies_before)
+        });
+        spent += cost(&strip);
+        (start < end).then_some(Strip { row: strip.row, columns: start..end })
+    };
+    strips.into_iter().filter_map(own_part).collect()
 }
 
 #[cfg(test)]
@@ -93,7 +73,7 @@ mod tests {
             let work =
                 |cells: &[(usize, usize)]| cells.iter().map(|&(a, b)| weights[a] * weights[b]).sum::<u64>();
             let shards = |whole_rows| -> Vec<_> {
-                let cut = |part| Shard { part, parts }.cut(triangle(size), [&weights; 2], whole_rows);
+                let cut = |part| super::cut(Shard { part, parts }, triangle(size), [&weights; 2], whole_rows);
                 (1..=parts).map(|part| cells(&cut(part))).collect()
             };
             let whole = cells(&triangle(size));

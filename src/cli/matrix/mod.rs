@@ -10,9 +10,10 @@ use rayon::prelude::*;
 
 use super::Outcome;
 use super::grid::{Axis, Grid, GridArgs, Layout, Sense, Strip};
+use super::grouping::GroupArgs;
 use super::output::{Format, OutputArgs, formats};
 use super::reading::ReadArgs;
-use crate::corpus::Strays;
+use crate::corpus::{Gathering, Grouping, Strays};
 use crate::diagnostics::Diagnostics;
 use crate::input::{Collection, Reader};
 use crate::model::Counts;
@@ -33,6 +34,7 @@ Examples:
   dtdsim matrix corpora/*
   dtdsim matrix corpora/* --all --measure js --cluster
   dtdsim matrix new=incoming/ --against archive/* --top 3
+  dtdsim matrix novels/ --group-by titleStmt/author
   dtdsim matrix journals/* --catalog dtds/catalog.xml --smooth 1 -o report.html";
 
 /// Measure how alike the structure of collections is
@@ -52,8 +54,13 @@ pub struct Args {
     /// Give each state K pseudo-counts, spread as in all the collections pooled, so that no value is 0
     #[arg(long, value_name = "K", value_parser = pseudo_counts, default_value_t, allow_negative_numbers = true)]
     smooth: f64,
+    /// Treat every document as a collection
+    #[arg(long, conflicts_with = "group_by")]
+    each: bool,
     #[command(flatten)]
     grid: GridArgs,
+    #[command(flatten)]
+    groups: GroupArgs,
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
@@ -118,16 +125,26 @@ impl Args {
     }
 
     fn read_inputs(&self, reader: &Reader) -> Result<Inputs> {
-        let paths = self.read.inputs(reader, &self.collections)?;
+        let paths = self.groups.inputs(reader, &self.read, &self.collections)?;
         let [rows, columns] = reader.collection_groups([&paths, &self.grid.against])?;
-        if self.is_page() && rows.len() > Report::MOST_ROWS {
+        let grouping = if self.each { Grouping::Each } else { self.groups.grouping()? };
+        let [rows, columns] = [self.groups.regroup(reader, rows)?, columns].map(|side| grouping.pool(side));
+        let (given_rows, given) = (rows.len(), [rows, columns].concat());
+        let groups = Gathering { reader, strays: self.strays, wants_lines: self.is_page() }
+            .grouped(&given, &grouping)?;
+
+        let rows = groups.partition_point(|group| group.input < given_rows);
+        if rows == 0 || (rows == groups.len() && given.len() > given_rows) {
+            return Err(Error::usage("there are no readable documents to compare"));
+        }
+        if self.is_page() && rows > Report::MOST_ROWS {
             let most = Report::MOST_ROWS;
             return Err(Error::limit(format!(
                 "a page holds at most {most} collections; --format svg takes more"
             )));
         }
-        let (rows, collections) = (rows.len(), [rows, columns].concat());
-        let evidence = Evidence::gather(reader, &collections, self.strays, self.is_page())?;
+        let (collections, evidence) =
+            groups.into_iter().map(|group| (group.collection, group.summary)).unzip();
         Ok(Inputs { collections, evidence, rows })
     }
 

@@ -3,7 +3,7 @@
 use super::Inputs;
 use crate::Result;
 use crate::diagnostics::counted;
-use crate::input::{Collection, Reader, Source};
+use crate::input::{Collection, Reader};
 use crate::similarity::explain::{Explanation, Side};
 use crate::similarity::{Measure, Ruler, Scratch};
 use crate::solve::Wide;
@@ -33,13 +33,17 @@ impl Zeros {
         let Some(cause) = explanation.zeros(usize::MAX, &mut Scratch::default())?.into_iter().next() else {
             return Ok(());
         };
+        let paths =
+            pair.map(|side| argument(&inputs.collections[side])).into_iter().collect::<Option<Vec<_>>>();
         let words =
-            pair.map(|side| argument(&inputs.collections[side])).into_iter().chain(reader.view.options());
-        let command = Vec::from_iter(words.map(shell_word)).join(" ");
+            paths.map(|paths| Vec::from_iter(paths.into_iter().chain(reader.view.options()).map(shell_word)));
+        let mut remedies = Vec::from_iter(words.map(|words| format!("`dtdsim explain {}`", words.join(" "))));
+        remedies.extend((measure != Measure::Js).then(|| "--smooth 1 or --measure js".into()));
+        let advice =
+            if remedies.is_empty() { String::new() } else { format!(". Try {}", remedies.join(", ")) };
         let others = if self.has_others { ", as do other pairs" } else { "" };
-        let remedies = if measure == Measure::Js { "" } else { ", --smooth 1 or --measure js" };
         reader.diagnostics().note(format!(
-            "{a} and {b} have {} 0{others}: {}. Try `dtdsim explain {command}`{remedies}",
+            "{a} and {b} have {} 0{others}: {}{advice}",
             measure.name(),
             cause.detail,
         ));
@@ -67,13 +71,10 @@ pub fn rulers(reader: &Reader, inputs: &Inputs) -> Result<()> {
     Ok(())
 }
 
-/// How to name `collection` on a command line.
-fn argument(collection: &Collection) -> String {
-    match &collection.sources[..] {
-        [Source::Folder(scope)] => scope.root().display().to_string(),
-        [Source::Document(file) | Source::Profile(file)] => file.path().display().to_string(),
-        _ => collection.name.clone(),
-    }
+/// How to name `collection` on a command line, unless it is a group that no path stands for.
+fn argument(collection: &Collection) -> Option<String> {
+    let [source] = &collection.sources[..] else { return None };
+    Some(source.path().display().to_string())
 }
 
 fn shell_word(word: String) -> String {

@@ -127,7 +127,12 @@ impl Args {
             let work = Vec::from_iter(
                 pairs.iter().map(|&(a, b)| (trees[a].tree.len() * trees[b].tree.len()) as u64),
             );
-            let own = shard.cut(vec![Strip { row: 0, columns: 0..pairs.len() }], [&[1], &work], false);
+            let own = super::grid::cut(
+                shard,
+                vec![Strip { row: 0, columns: 0..pairs.len() }],
+                [&[1], &work],
+                false,
+            );
             pairs = own.into_iter().flat_map(|strip| pairs[strip.columns].to_vec()).collect();
         }
         let metric = self.metric(reader, edits, &trees)?;

@@ -2,7 +2,6 @@
 
 mod operations;
 mod pairs;
-mod sheet;
 
 pub use operations::{OperationRow, OperationTable, operation_cell};
 pub use pairs::Pairs;

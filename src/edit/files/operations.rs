@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::sheet::{self, Row};
 use crate::edit::{Costs, Operation};
+use crate::table::sheet::{self, Row};
 use crate::tree::{Tree, TreeBuilder};
 use crate::{Error, Label, Location, Result};
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::sheet::{self, Row};
 use crate::input::Reader;
 use crate::resource::Resource;
+use crate::table::sheet::{self, Row, resembles_a_path};
 use crate::tree::NamedTree;
 use crate::{Error, Location, Result};
 
@@ -82,13 +82,6 @@ fn body<'r>(file: &Path, folder: &Path, rows: &'r [Row]) -> Result<&'r [Row]> {
         None if body.is_empty() => fault(0, "there are no pairs in this file".into()),
         None => Ok(body),
     }
-}
-
-/// Whether `cell` ends in a file extension.
-fn resembles_a_path(cell: &str) -> bool {
-    cell.rsplit_once('.').is_some_and(|(_, extension)| {
-        extension.starts_with(char::is_alphabetic) && !extension.contains(char::is_whitespace)
-    })
 }
 
 fn names_a_tree(folder: &Path, cell: &str) -> bool {

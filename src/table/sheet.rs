@@ -8,7 +8,7 @@ const ROWS_TO_TRY: usize = 30;
 
 /// A row that is not blank.
 #[derive(Debug)]
-pub(super) struct Row {
+pub(crate) struct Row {
     pub line: u64,
     /// Trimmed, and without the empty cells that end the row.
     pub cells: Vec<String>,
@@ -24,7 +24,7 @@ impl Row {
 /// Splits `text` at the first of tab, comma and semicolon under which an early row `fits`.
 ///
 /// If none does, the one that makes the most cells lets the caller say what is wrong.
-pub(super) fn rows(text: &str, fits: impl Fn(&Row) -> bool) -> Vec<Row> {
+pub(crate) fn rows(text: &str, fits: impl Fn(&Row) -> bool) -> Vec<Row> {
     let separators = [b'\t', b',', b';'].into_iter();
     let early = |separator| split(text, separator).take(ROWS_TO_TRY);
     let separator =
@@ -59,4 +59,11 @@ fn split(text: &str, separator: u8) -> impl Iterator<Item = Row> + '_ {
 /// Undoes what CSV output does to keep a spreadsheet from running a cell.
 fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| looks_like_formula(rest)).unwrap_or(cell)
+}
+
+/// Whether `cell` ends in a file extension.
+pub(crate) fn resembles_a_path(cell: &str) -> bool {
+    cell.rsplit_once('.').is_some_and(|(_, extension)| {
+        extension.starts_with(char::is_alphabetic) && !extension.contains(char::is_whitespace)
+    })
 }

@@ -1,0 +1,82 @@
+//! Collections from a manifest: a table of files and the groups that they belong to.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use super::collection::Kind;
+use super::{Collection, Reader, Source};
+use crate::diagnostics::counted;
+use crate::resource::Resource;
+use crate::table::sheet::{self, Row, resembles_a_path};
+use crate::{Error, Location, Result};
+
+impl Reader {
+    /// The collections that `manifest` forms from the documents of `inputs` or, with no inputs, from
+    /// the files that it lists, by name. A path is relative to the manifest, or to the input that holds it.
+    pub fn manifest(&self, manifest: &Path, inputs: &[Collection]) -> Result<Vec<Collection>> {
+        let text = self.resolver.read_text(&Resource::named(manifest))?;
+        let folder = manifest.parent().unwrap_or(Path::new(""));
+        let documents = self.documents_by_name(inputs)?;
+        let find = |cell: &str| -> Result<Source> {
+            let path = folder.join(cell.replace('\\', "/"));
+            if inputs.is_empty() {
+                return match self.input(&path)?.kind {
+                    Kind::Source(source) => Ok(source),
+                    _ => Err(Error::usage("this is no document")),
+                };
+            }
+            let found = [Resource::named(&path).identity(), cell.replace('\\', "/").into()]
+                .map(|name| documents.get(&name));
+            match found.into_iter().flatten().next().map(Vec::as_slice) {
+                Some([file]) => Ok(Source::Document(file.clone())),
+                Some(_) => Err(Error::usage("several of the inputs hold a file of this name")),
+                None => Err(Error::usage("this is not among the inputs' documents")),
+            }
+        };
+        let is_data = |row: &Row| {
+            resembles_a_path(row.cell(0)) || (!row.cell(0).is_empty() && find(row.cell(0)).is_ok())
+        };
+        let rows = sheet::rows(&text, |row| row.cells.len() > 1 && is_data(row));
+
+        let mut groups = BTreeMap::<&str, Vec<Source>>::new();
+        let mut listed = HashMap::new();
+        for row in rows.iter().skip_while(|row| !is_data(row)) {
+            let (cell, group) = (row.cell(0), row.cell(1));
+            let fault = |cause: &str| {
+                Error::usage(format!("{cell}: {cause}")).at(Location::new(manifest, row.line, 0))
+            };
+            if cell.is_empty() || group.is_empty() {
+                return Err(fault("a row needs a file and then its group, with a tab or comma between"));
+            }
+            let source = find(cell).map_err(|error| fault(error.cause()))?;
+            let groups_so_far: &mut Vec<&str> =
+                listed.entry(Resource::named(source.path()).identity()).or_default();
+            // A repeated row must not count its file twice.
+            if !groups_so_far.contains(&group) {
+                groups_so_far.push(group);
+                groups.entry(group).or_default().push(source);
+            }
+        }
+        if groups.is_empty() {
+            return Err(Error::usage("no row has a file and then its group").in_file(manifest));
+        }
+        let unlisted =
+            inputs.iter().flat_map(|input| self.documents(input)).count().saturating_sub(listed.len());
+        if unlisted > 0 {
+            let documents = counted(unlisted, "document");
+            self.diagnostics()
+                .note(format!("left out {documents} that {} does not list", manifest.display()));
+        }
+        Ok(groups.into_iter().map(|(name, sources)| Collection { name: name.into(), sources }).collect())
+    }
+
+    /// Each document under its identity, and under its path within its input.
+    fn documents_by_name(&self, inputs: &[Collection]) -> Result<HashMap<PathBuf, Vec<Resource>>> {
+        let mut documents: HashMap<_, Vec<_>> = HashMap::new();
+        for file in self.sorted_documents(inputs)?.into_iter().map(|(_, file)| file) {
+            documents.entry(file.relative_path().into()).or_default().push(file.clone());
+            documents.insert(file.identity(), vec![file]);
+        }
+        Ok(documents)
+    }
+}

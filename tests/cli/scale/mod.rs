@@ -1,0 +1,46 @@
+//! Tests of profiles, groups, shards and the workflow.
+
+mod groups;
+mod profiles;
+mod workflow;
+
+use crate::common::{Folder, repository};
+
+const COLLECTIONS: [&str; 5] = ["articles", "essays", "letters", "novelist-a", "novelist-b"];
+
+/// A copy of the made-up collections and their DTD.
+fn samples() -> Folder {
+    let folder = Folder::with(&[]);
+    for entry in ["corpora", "dtds"].into_iter().flat_map(|top| walkdir::WalkDir::new(repository().join(top)))
+    {
+        let path = entry.unwrap().into_path();
+        if path.is_file() {
+            folder.write(
+                path.strip_prefix(repository()).unwrap().to_str().unwrap(),
+                std::fs::read(&path).unwrap(),
+            );
+        }
+    }
+    folder
+}
+
+/// `pattern` once for each collection, with `@` standing for its name.
+fn for_each_collection(pattern: &str) -> String {
+    COLLECTIONS.map(|name| pattern.replace('@', name)).join(" ")
+}
+
+/// The value of `dtdsim matrix` on all the collections, read directly.
+fn direct(folder: &Folder, options: &str) -> String {
+    folder.dtdsim(&format!("matrix {} {options}", for_each_collection("corpora/@"))).ok()
+}
+
+/// Fits `arguments` in `parts` shards, and merges them in reverse order into `merged`.
+fn fit_in_shards(folder: &Folder, arguments: &str, parts: usize) {
+    for part in 1..=parts {
+        folder
+            .dtdsim(&format!("fit {arguments} --shard {part}/{parts} -j {} -o part{part}", 1 + part % 3))
+            .ok();
+    }
+    let shards: Vec<_> = (1..=parts).rev().map(|part| format!("part{part}")).collect();
+    folder.dtdsim(&format!("fit {} -o merged", shards.join(" "))).ok();
+}
