@@ -1,6 +1,7 @@
 //! A whole matrix as a tree, a picture or a page.
 
 mod dendrogram;
+mod dossier;
 mod heat_map;
 mod map;
 mod page;
@@ -10,8 +11,9 @@ mod scale;
 mod tests;
 
 pub use dendrogram::Dendrogram;
+pub use dossier::Dossier;
 pub use heat_map::write_svg;
-pub use page::{Report, UnusualDocument};
+pub use page::Report;
 pub use phylogeny::{write_newick, write_phylip};
 
 use crate::solve::Wide;

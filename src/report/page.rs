@@ -14,9 +14,11 @@ use crate::Result;
 use crate::similarity::explain::{Explanation, Side};
 use crate::similarity::{Evidence, Scratch};
 use crate::solve::Wide;
+use crate::survey::{Documents, Unusual};
 use crate::table::{Precision, printable};
 
 const HABITS_A_PAIR: usize = 6;
+const UNUSUAL_A_COLLECTION: usize = 3;
 
 /// What the page shows.
 pub struct Report<'a> {
@@ -24,20 +26,8 @@ pub struct Report<'a> {
     pub matrix: Matrix<'a, Wide>,
     /// The collection of each row, with its examples.
     pub collections: &'a [Evidence],
-    /// Documents that are unlike the rest of their collection.
-    pub unusual: Vec<UnusualDocument>,
-}
-
-/// A document that is unlike the rest of its collection.
-pub struct UnusualDocument {
-    /// The name of the collection.
-    pub collection: String,
-    /// The document.
-    pub file: String,
-    /// Higher is more unusual.
-    pub score: f64,
-    /// What is unusual about it.
-    pub reason: String,
+    /// The documents of each row but a pooled one, which comes last.
+    pub documents: &'a [Documents],
 }
 
 #[derive(Template)]
@@ -47,7 +37,7 @@ struct Page<'a> {
     names: Vec<String>,
     heat_map: HeatMap,
     map: Map,
-    unusual: &'a [UnusualDocument],
+    unusual: Vec<(&'a str, Unusual)>,
     /// JSON with no `<` in it, so that it cannot end its element.
     data: String,
 }
@@ -87,11 +77,23 @@ impl Report<'_> {
             names: order.iter().map(|&row| printable(self.matrix.rows[row]).into_owned()).collect(),
             heat_map: HeatMap::new(&self.matrix, Some(&tree)),
             map: Map::new(&self.matrix, &order, tree.unit)?,
-            unusual: &self.unusual,
+            unusual: self.unusual(),
             data: data.replace('<', "\\u003c"),
         };
         page.write_into(out)?;
         Ok(writeln!(out)?)
+    }
+
+    /// The most unusual documents of each collection, with its name, in one ranking.
+    fn unusual(&self) -> Vec<(&str, Unusual)> {
+        let collections = self.matrix.rows.par_iter().zip(self.documents);
+        let mut unusual: Vec<_> = collections
+            .flat_map_iter(|(&name, all)| {
+                all.unusual(UNUSUAL_A_COLLECTION).into_iter().map(move |one| (name, one))
+            })
+            .collect();
+        unusual.sort_by(|(_, a), (_, b)| b.score.total_cmp(&a.score));
+        unusual
     }
 
     fn data(&self, order: &[usize]) -> Result<Data> {
@@ -112,9 +114,9 @@ impl Report<'_> {
         let explanation = Explanation { names: ["A", "B"], sides: rows.map(|row| &sides[row]) };
         let value = self.matrix.values[rows[0]][rows[1]];
         let zero = if value == Wide::ZERO { explanation.zeros(1, scratch)?.pop() } else { None };
-        let habits = explanation.differences(HABITS_A_PAIR).map(|(difference, figures)| {
+        let habits = explanation.differences(HABITS_A_PAIR).map(|(difference, [habit, figures])| {
             let example = self.collections[rows[difference.side]].example(difference.event);
-            [difference.habit(), figures, example.map(|place| place.to_string()).unwrap_or_default()]
+            [habit, figures, example.map(|place| place.to_string()).unwrap_or_default()]
         });
         let value = value.cell().render(Precision::Short).into_owned();
         Ok(Pair(value, zero.map(|finding| finding.detail).unwrap_or_default(), habits.collect()))

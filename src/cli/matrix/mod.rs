@@ -17,9 +17,10 @@ use crate::corpus::{Gathering, Grouping, Strays};
 use crate::diagnostics::Diagnostics;
 use crate::input::{Collection, Reader};
 use crate::model::Counts;
-use crate::report::Report;
+use crate::report::{Dossier, Report};
 use crate::similarity::{Comparison, Evidence, Measure, Scratch, Smoothing};
 use crate::solve::Wide;
+use crate::survey::Documents;
 use crate::{Error, Result};
 use notes::Zeros;
 
@@ -79,6 +80,8 @@ fn pseudo_counts(text: &str) -> Result<f64, String> {
 struct Inputs {
     collections: Vec<Collection>,
     evidence: Vec<Evidence>,
+    /// Empty unless the result is a page.
+    documents: Vec<Documents>,
     rows: usize,
 }
 
@@ -96,28 +99,29 @@ impl Args {
         let smoothing = pool.as_ref().map(|pool| Smoothing { pseudo_counts: self.smooth, pool });
         let counts: Vec<_> = inputs.evidence.iter().map(|evidence| &evidence.counts).collect();
         let comparison = Comparison::new(&counts, self.measure, smoothing)?;
+        self.print(&reader, &inputs, &comparison)?;
+        Ok(Outcome::Done)
+    }
 
-        let (grid, first_column) = (self.grid(&inputs, diagnostics), inputs.rows % inputs.collections.len());
+    fn print(&self, reader: &Reader, inputs: &Inputs, comparison: &Comparison) -> Result<()> {
+        let grid = self.grid(inputs, reader.diagnostics());
+        let first_column = if grid.against.is_some() { inputs.rows } else { 0 };
         let mut zeros = Zeros::default();
         let values = |strips: &[Strip], progress: &ProgressBar| {
-            let rows = compare(&comparison, strips, first_column, progress)?;
-            strips
-                .iter()
-                .zip(&rows)
-                .for_each(|(strip, row)| zeros.scan(strip.row, first_column + strip.columns.start, row));
+            let rows = compare(comparison, strips, first_column, progress)?;
+            for (strip, row) in strips.iter().zip(&rows) {
+                zeros.scan(strip.row, first_column + strip.columns.start, row);
+            }
             Ok(rows)
         };
         if self.is_page() {
-            let report =
-                Report { matrix: grid.whole(values)?, collections: &inputs.evidence, unusual: Vec::new() };
+            let (collections, documents) = (&inputs.evidence, &inputs.documents);
+            let report = Report { matrix: grid.whole(values)?, collections, documents };
             self.output.write(|out| report.write(out))?;
         } else {
             grid.print(values)?;
         }
-        if grid.sense == Sense::Similarity {
-            zeros.note(&reader, &inputs, self.measure)?;
-        }
-        Ok(Outcome::Done)
+        if grid.sense == Sense::Similarity { zeros.note(reader, inputs, self.measure) } else { Ok(()) }
     }
 
     fn is_page(&self) -> bool {
@@ -131,7 +135,7 @@ impl Args {
         let [rows, columns] = [self.groups.regroup(reader, rows)?, columns].map(|side| grouping.pool(side));
         let (given_rows, given) = (rows.len(), [rows, columns].concat());
         let groups = Gathering { reader, strays: self.strays, wants_lines: self.is_page() }
-            .grouped(&given, &grouping)?;
+            .grouped::<Dossier>(&given, &grouping)?;
 
         let rows = groups.partition_point(|group| group.input < given_rows);
         if rows == 0 || (rows == groups.len() && given.len() > given_rows) {
@@ -143,9 +147,11 @@ impl Args {
                 "a page holds at most {most} collections; --format svg takes more"
             )));
         }
-        let (collections, evidence) =
-            groups.into_iter().map(|group| (group.collection, group.summary)).unzip();
-        Ok(Inputs { collections, evidence, rows })
+        let parts = groups
+            .into_iter()
+            .map(|group| (group.collection, group.summary.evidence, group.summary.documents));
+        let (collections, evidence, documents) = parts.collect();
+        Ok(Inputs { collections, evidence, documents, rows })
     }
 
     /// The counts to smooth towards, if any.

@@ -57,7 +57,7 @@ pub fn rulers(reader: &Reader, inputs: &Inputs) -> Result<()> {
     let rulers = Ruler::find(reader, &inputs.evidence)?;
     for ruler in rulers.iter().take(NAMED) {
         reader.diagnostics().note(format!(
-            "one small document rules {}: {} ({}) multiplies its C(A,A) by {}. Leave it out, or try --measure js",
+            "one small document rules {}: {} ({}) multiplies its C(A,A) by {}. If it belongs there, try --measure js",
             inputs.collections[ruler.collection].name,
             ruler.file.path().display(),
             counted(ruler.nodes, "node"),

@@ -98,8 +98,11 @@ pub fn rank(differences: &mut Vec<Difference>, top: usize) {
 
 impl Difference {
     /// The habit in words, such as "in `div`, `head` comes first".
-    pub fn habit(&self) -> String {
-        self.event.to_string()
+    pub fn habit(&self, sides: [&Habits; 2]) -> String {
+        let Event { parent, previous, next } = self.event;
+        let is_always_leaf =
+            previous.or(next).is_none() && sides.iter().all(|side| side.is_certain(self.event));
+        if is_always_leaf { format!("`{parent}` occurs") } else { self.event.to_string() }
     }
 
     /// Both sides' figures, such as "98% against 12%".

@@ -93,9 +93,9 @@ pub struct Explanation<'a> {
 }
 
 impl Explanation<'_> {
-    /// The `top` events that add most to the divergence, each with both sides' figures in words.
-    pub fn differences(&self, top: usize) -> impl Iterator<Item = (Difference, String)> {
-        self.ranked(top).into_iter().map(|difference| (difference, difference.figures(self.usage())))
+    /// The `top` events that add most to the divergence, each with its habit and its figures in words.
+    pub fn differences(&self, top: usize) -> impl Iterator<Item = (Difference, [String; 2])> {
+        self.ranked(top).into_iter().map(|one| (one, [one.habit(self.usage()), one.figures(self.usage())]))
     }
 
     /// The `top` habits and then the rest as one, so that the terms add up to the divergence.
@@ -198,7 +198,7 @@ impl Explanation<'_> {
         Finding {
             kind,
             element: Some(difference.event.parent),
-            detail: format!("{}: {}", difference.habit(), difference.figures(self.usage())),
+            detail: format!("{}: {}", difference.habit(self.usage()), difference.figures(self.usage())),
             example: Some((difference.side, difference.event)),
         }
     }

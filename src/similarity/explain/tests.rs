@@ -53,10 +53,7 @@ fn findings_agree_with_the_measures() {
 fn a_habit_is_a_rate_where_rates_differ_and_otherwise_a_frequency() {
     let top = |a, b| said(a, b, |pair| pair.habits(1)).remove(0);
     assert_eq!(top(&["d(h p)", "d(h p)", "d(p)"], &["d(p)"]), "in `d`, `h` comes first: 67% against 0%");
-    assert_eq!(
-        top(&["a", "b"], &["a", "b", "b", "b"]),
-        "`a` has no children: 500 against 250 per 1,000 elements"
-    );
+    assert_eq!(top(&["a", "b"], &["a", "b", "b", "b"]), "`a` occurs: 500 against 250 per 1,000 elements");
 }
 
 #[test]

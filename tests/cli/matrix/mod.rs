@@ -92,7 +92,8 @@ fn layouts_against_and_top_show_the_same_values() {
 
 #[test]
 fn shards_in_order_are_the_whole_at_any_thread_count() {
-    for options in ["--all", "--measure js", "--smooth 1 --top 2", "--against corpora/essays corpora"] {
+    for options in ["--all", "--each --measure js", "--smooth 1 --top 2", "--against corpora/essays corpora"]
+    {
         let whole = dtdsim(&format!("matrix {CORPORA} {options} --layout long -j 1")).ok();
         let shards = (1..=4)
             .map(|part| dtdsim(&format!("matrix {CORPORA} {options} --shard {part}/4 -j {part}")).ok());

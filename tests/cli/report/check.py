@@ -71,7 +71,9 @@ def biopython() -> None:
     assert all(math.isclose(distances[a, b], 1 - js[a][b], abs_tol=1e-12) for a in NAMES for b in NAMES)
 
     def clades(root: Any) -> dict[frozenset[str], Any]:
-        return {frozenset(leaf.name for leaf in node.get_terminals()): node for node in root.get_nonterminals()}
+        return {
+            frozenset(leaf.name for leaf in node.get_terminals()): node for node in root.get_nonterminals()
+        }
 
     assert clades(construction.DistanceTreeConstructor().upgma(distances)).keys() == clades(tree).keys()
     for node in clades(tree).values():
