@@ -52,7 +52,7 @@ impl Args {
         let models = reader.models_in(&self.schema)?;
         match &self.against {
             None => self.show(&models)?,
-            Some(other) => self.compare(&models, &reader.models_in(other)?, other)?,
+            Some(other) => self.compare(&models, &reader.models_in(other)?, other, diagnostics)?,
         }
         Ok(Outcome::Done)
     }
@@ -83,10 +83,13 @@ impl Args {
         })
     }
 
-    fn compare(&self, old: &Models, new: &Models, new_file: &Path) -> Result<()> {
+    fn compare(&self, old: &Models, new: &Models, new_file: &Path, diagnostics: &Diagnostics) -> Result<()> {
         self.check_chosen(old.element_names().union(&new.element_names()).map(|name| name.as_str()))?;
         let mut found = differences(old, new)?;
         found.retain(|(tag, _)| self.is_chosen(tag.as_str()));
+        if found.is_empty() {
+            diagnostics.note("no difference in elements or their children; attributes are not compared");
+        }
         self.output.table(&["element", "change", "only_in", "example"], |table| {
             found.into_iter().try_for_each(|(tag, difference)| {
                 let (change, side, example) = match difference {

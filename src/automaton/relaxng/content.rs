@@ -161,7 +161,7 @@ impl Contents {
     pub fn stray_moves(&mut self, grammar: &Grammar, parent: Option<ElementId>, name: ExpandedName) -> Moves {
         let model = parent.map_or(Term::EMPTY, |parent| self.of(grammar, parent).whole);
         let model = self.terms.replace(model, ATTRIBUTE, Term::EMPTY);
-        let is_named = |&element: &ElementId| grammar[element].names.names().contains(&name);
+        let is_named = |&element: &ElementId| grammar[element].names.spells_out(name);
         let mut elements: Vec<_> =
             self.positions(grammar, model, name, Order::Any).iter().map(|at| at.0).collect();
         elements.dedup();

@@ -96,7 +96,16 @@ impl Alphabet {
             Models::Dtd(_) => None,
         });
         let elements = grammars.clone().flat_map(|grammar| grammar.elements());
-        let names = elements.flat_map(|(_, element)| element.names.representatives()).collect();
+        let mut names: BTreeSet<_> =
+            elements.flat_map(|(_, element)| element.names.representatives()).collect();
+        // What only a DTD declares is taken to be in no namespace.
+        let known: BTreeSet<_> = names.iter().map(|name| name.local).collect();
+        let locals = schemas.into_iter().flat_map(Models::element_names).map(local_name);
+        names.extend(
+            locals
+                .filter(|local| !known.contains(local))
+                .map(|local| ExpandedName { local, ..Default::default() }),
+        );
         Self { keeps_prefixes: grammars.count() == 0, names }
     }
 
@@ -149,7 +158,7 @@ impl Alphabet {
     }
 
     fn tag(&self, name: Label) -> Label {
-        if self.keeps_prefixes { name } else { QualifiedName::new(name.as_str()).local }
+        if self.keeps_prefixes { name } else { local_name(name) }
     }
 
     fn mixed(&self, names: impl Iterator<Item = Label>, terms: &mut Terms<Label>) -> Term {
@@ -184,6 +193,10 @@ impl Alphabet {
         }
         stack.pop().map(|(term, _)| term)
     }
+}
+
+fn local_name(name: Label) -> Label {
+    QualifiedName::new(name.as_str()).local
 }
 
 /// Text and data alike. Both repeat, so that no difference can hang on where a run of text is cut.

@@ -166,7 +166,8 @@ impl<T> Runs<T> {
         self.undecided -= usize::from(frame.runs.len() > 1);
         match frame.pending {
             Some(pending) => self.take_child(self.frames.len() - 1, frame.name, pending, &frame.runs),
-            None => self.commit(frame.runs[0].history),
+            None if frame.runs[0].history.is_some() => self.commit(frame.runs[0].history),
+            None => {}
         }
         if self.is_outside_root() {
             let mut is_first = true;

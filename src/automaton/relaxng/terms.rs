@@ -129,12 +129,35 @@ impl<L: Leaf> Terms<L> {
                 _ => flat.push(part),
             }
         }
+        self.factor(&mut flat);
         flat.sort_unstable();
         flat.dedup();
         match flat[..] {
             [] => Term::DEAD,
             [only] => only,
             _ => self.intern(Shape::Choice(flat.into())),
+        }
+    }
+
+    /// `(a, c) | (b, c)` becomes `(a | b), c`. Without this, derivatives of nested repetitions grow
+    /// exponentially.
+    fn factor(&mut self, alternatives: &mut Vec<Term>) {
+        let mut groups = Vec::new();
+        alternatives.retain(|&term| match *self.shape(term) {
+            Shape::Group([head, tail]) => {
+                groups.push((tail, head));
+                false
+            }
+            _ => true,
+        });
+        groups.sort_unstable();
+        groups.dedup();
+        for same_tail in groups.chunk_by(|a, b| a.0 == b.0) {
+            let head = match *same_tail {
+                [(_, only)] => only,
+                _ => self.choice(&same_tail.iter().map(|group| group.1).collect::<Vec<_>>()),
+            };
+            alternatives.push(self.group(&[head, same_tail[0].0]));
         }
     }
 

@@ -52,6 +52,15 @@ impl NameClass {
         }
     }
 
+    /// Whether the class matches `name` other than by a wildcard.
+    pub fn spells_out(&self, name: ExpandedName) -> bool {
+        match self {
+            Self::Name(own) => *own == name,
+            Self::Wildcard { .. } => false,
+            Self::Choice(classes) => classes.iter().any(|class| class.spells_out(name)),
+        }
+    }
+
     /// The names that the class spells out.
     pub fn names(&self) -> Vec<ExpandedName> {
         match self {

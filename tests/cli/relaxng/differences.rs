@@ -60,6 +60,8 @@ fn wildcards_and_namespaces_count() {
         "r changed new *",
     ];
     assert_eq!(compared(old, new), expected);
+    let declared = ("dtd", "<!ELEMENT r (a)> <!ELEMENT a EMPTY>");
+    assert_eq!(compared(declared, new), ["* added new", "a removed dtd", "r changed new *"]);
 }
 
 #[test]

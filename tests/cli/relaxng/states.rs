@@ -127,6 +127,17 @@ fn deep_documents_and_many_open_readings_are_judged_exactly() {
 }
 
 #[test]
+fn deeply_nested_repetitions_stay_small() {
+    let model = (0..90).fold("a".to_owned(), |inner, _| format!("({inner}, b?)*"));
+    let schema =
+        format!("start = element r {{ {model} }} a = element a {{ empty }} b = element b {{ empty }}");
+    assert_eq!(
+        checked(&schema, &format!("<r>{}<c/></r>", "<a/><a/><b/>".repeat(20))),
+        ["1: in r: found c, allowed a, b or its end"]
+    );
+}
+
+#[test]
 fn violations_give_the_line_what_was_found_and_what_was_allowed() {
     let schema = "default namespace = 'urn:x'
         element r { element p { attribute n { xsd:int | 'none' }, attribute xml:lang { text }?, element q { xsd:date }? }+ }";
