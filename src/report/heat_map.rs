@@ -32,7 +32,9 @@ pub struct HeatMap {
     ticks: [String; 3],
     /// What an unshaded cell means, if there is one.
     blank: Option<&'static str>,
-    pub width: usize,
+    /// A large picture is seen shrunk, so its legend and dendrogram are drawn larger.
+    magnification: usize,
+    width: usize,
     height: usize,
     left: usize,
     top: usize,
@@ -59,18 +61,20 @@ impl HeatMap {
         let orders = names.map(|names| tree.map_or_else(|| (0..names.len()).collect(), Dendrogram::order));
         let [rows, columns] =
             [0, 1].map(|axis| Vec::from_iter(orders[axis].iter().map(|&at| caption(names[axis][at]))));
-        let cell = (680 / rows.len().max(columns.len()).max(1)).clamp(12, 80);
+        let cell = (680 / rows.len().max(columns.len()).max(1)).clamp(12, 110);
+        let magnification = (cell * columns.len()).div_ceil(900);
         let font_size = (cell - 2).min(13);
         let [row_room, column_room] = [&rows, &columns]
             .map(|names| names.iter().map(|name| text_width(name, font_size)).max().unwrap_or(0));
-        let left = MARGIN + if tree.is_some() { TREE_WIDTH } else { 0 };
+        let left = MARGIN + if tree.is_some() { TREE_WIDTH * magnification } else { 0 };
         // Column names lean at 60 degrees.
-        let top = MARGIN + LEGEND_HEIGHT + column_room * 7 / 8 + font_size;
+        let top = MARGIN + LEGEND_HEIGHT * magnification + column_room * 7 / 8 + font_size;
         let scale = Scale::new(matrix);
         let mut map = Self {
             heading: heading(matrix, &scale),
             ticks: scale.ticks(),
             blank: None,
+            magnification,
             width: LEAST_WIDTH.max(left + cell * columns.len() + row_room.max(column_room / 2) + 2 * MARGIN),
             height: top + cell * rows.len() + MARGIN,
             shades: (0..SHADES).map(|shade| (colour(shade), String::new())).collect(),
@@ -120,7 +124,9 @@ impl HeatMap {
 
     fn draw_tree(&mut self, tree: &Dendrogram, order: &[usize]) {
         let tallest = tree.merges.last().map_or(0.0, |merge| merge.height).max(f64::MIN_POSITIVE);
-        let x = |height: f64| (self.left - 4) as f64 - (TREE_WIDTH - 4) as f64 * (height / tallest).max(0.0);
+        let x = |height: f64| {
+            (self.left - 4) as f64 - (self.left - MARGIN - 4) as f64 * (height / tallest).max(0.0)
+        };
         let mut levels = vec![0.0; order.len()];
         order.iter().enumerate().for_each(|(at, &row)| levels[row] = (self.top + self.middle(at)) as f64);
         for merge in &tree.merges {

@@ -6,9 +6,11 @@ use super::{Matrix, Value, caption, text_width};
 use crate::Result;
 use crate::solve::Wide;
 
-const SIZE: [f64; 2] = [560.0, 400.0];
+const SIZE: [f64; 2] = [560.0, 360.0];
 const MARGIN: f64 = 24.0;
 const FONT_SIZE: usize = 12;
+/// So many points and names make a crowd.
+const CROWD: usize = 60;
 
 pub struct Map {
     pub size: [f64; 2],
@@ -79,7 +81,9 @@ impl Point {
             |[dx, dy]: [f64; 2]| [at[0] + dx, at[1] + dy - half, at[0] + dx + width, at[1] + dy + half];
         let is_inside = |[left, _, right, _]: [f64; 4]| left >= 0.0 && right <= SIZE[0];
         let meet = |a: [f64; 4], b: [f64; 4]| a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
-        let offsets = [0.0, -13.0, 13.0].into_iter().flat_map(|dy| [[8.0, dy], [-8.0 - width, dy]]);
+        // In a crowd, only a name level with its point is plainly that point's.
+        let levels: &[f64] = if taken.len() < CROWD { &[0.0, -13.0, 13.0] } else { &[0.0] };
+        let offsets = levels.iter().flat_map(|&dy| [[8.0, dy], [-8.0 - width, dy]]);
         let mut inside = offsets.filter(|&offset| is_inside(frame(offset)));
         let free = inside.clone().find(|&offset| !taken.iter().any(|&other| meet(frame(offset), other)));
         taken.extend(free.map(frame));

@@ -113,14 +113,10 @@ fn caption(name: &str) -> String {
 
 /// A generous guess at the width of `text`, since no font is at hand.
 fn text_width(text: &str, font_size: usize) -> usize {
-    let tenths = |c: char| {
-        if c >= '\u{1100}' {
-            10
-        } else if c.is_uppercase() {
-            7
-        } else {
-            6
-        }
+    let percent = |c: char| match c {
+        '\u{1100}'.. => 100,
+        _ if c.is_uppercase() => 76,
+        _ => 64,
     };
-    text.chars().map(tenths).sum::<usize>() * font_size / 10
+    text.chars().map(percent).sum::<usize>() * font_size / 100
 }

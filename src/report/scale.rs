@@ -25,7 +25,7 @@ pub fn is_dark(shade: usize) -> bool {
     shade * 8 >= SHADES * 5
 }
 
-/// Spreads the shades over the values off the diagonal, which are the ones to tell apart.
+/// Spreads the shades over the values. A distance's diagonal of 0 would only waste most of them.
 pub struct Scale {
     /// The value of the first shade and of the last.
     ends: [Wide; 2],
@@ -36,10 +36,12 @@ pub struct Scale {
 
 impl Scale {
     pub fn new<V: Value>(matrix: &Matrix<V>) -> Self {
+        let has_diagonal = matrix.sense == Sense::Similarity || matrix.against.is_some();
         let values = || {
-            let cells = matrix.values.iter().enumerate().flat_map(|(a, row)| {
-                row.iter().enumerate().filter(move |&(b, _)| a != b || matrix.against.is_some())
-            });
+            let cells =
+                matrix.values.iter().enumerate().flat_map(|(a, row)| {
+                    row.iter().enumerate().filter(move |&(b, _)| a != b || has_diagonal)
+                });
             cells.filter_map(|(_, value)| value.number())
         };
         let positive = || values().filter(|&value| value > Wide::ZERO);
@@ -47,10 +49,8 @@ impl Scale {
         let small = positive().filter(|&value| value < most * 0.01.into()).count();
         let is_logarithmic = 2 * small > positive().count();
         let [low, high] = if is_logarithmic { range(positive()) } else { range(values()) };
-        // A single value, as between two inputs, is set against the diagonal and 0.
-        let diagonal = matrix.values.first().and_then(|row| row.first()?.number()).unwrap_or(high);
-        let [low, high] =
-            if low < high { [low, high] } else { range([Wide::ZERO, high, diagonal].into_iter()) };
+        // A single value, such as the distance between two inputs, is set against 0.
+        let low = if low < high { low } else { Wide::ZERO };
         let ends = if matrix.sense == Sense::Distance { [high, low] } else { [low, high] };
         Self { ends, sense: matrix.sense, is_logarithmic }
     }

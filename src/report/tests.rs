@@ -62,9 +62,9 @@ fn names_stay_text_in_svg() {
 
 #[test]
 fn values_over_many_powers_of_ten_get_a_logarithmic_scale() {
-    let value = |a: usize, b: usize| [1e-1, 1e-5, 1e-9][(a + b + 2) % 3];
+    let value = |a: usize, b: usize| if a == b { 1.0 } else { [1e-4, 1e-5, 1e-8][(a + b) % 3] };
     let scale = Scale::new(&square(&["a", "b", "c"], Sense::Similarity, value));
-    let shades = [1.0, 1e-3, 1e-9, 0.0].map(|value| scale.shade(value.into()));
+    let shades = [1.0, 1e-2, 1e-8, 0.0].map(|value| scale.shade(value.into()));
     assert_eq!(shades, [Some(SHADES - 1), Some(SHADES * 3 / 4 - 1), Some(0), None]);
 }
 

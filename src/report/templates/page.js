@@ -16,7 +16,13 @@ function element(tag, ...children) {
 }
 
 // Names stand between backticks. They only ever become text nodes.
-const sentence = (text) => text.split("`").map((part, index) => (index % 2 ? element("code", part) : part));
+function sentence(text, reword = (words) => words) {
+  return text.split("`").map((part, index) => (index % 2 ? element("code", part) : reword(part)));
+}
+
+// The page words each pair once, with the earlier collection as A.
+const swapSides = (words) =>
+  words.replace(/\b[AB]\b/g, (side) => (side === "A" ? "B" : "A")).replace(/(\S+) against (\S+)/, "$2 against $1");
 
 const cursors = ["cursor halo", "cursor"].map((kind) => {
   const cursor = document.createElementNS(cells.namespaceURI, "path");
@@ -26,22 +32,27 @@ const cursors = ["cursor halo", "cursor"].map((kind) => {
 
 function explain(a, b) {
   const [value, zero, habits] = pairAt(a, b);
+  const oriented = (text) => sentence(text, a > b ? swapSides : undefined);
   one("#value").textContent = texts[value];
-  one("#zero").replaceChildren(...(texts[zero] ? sentence(`No tree fits both: ${texts[zero]}.`) : []));
+  one("#zero").replaceChildren(...(texts[zero] ? oriented(`No tree fits both: ${texts[zero]}.`) : []));
   one("#lead").textContent = habits.length
     ? "The habits that differ most, A against B:"
     : "The two use the same markup at the same rates.";
   one("#habits").replaceChildren(
     ...habits.map(([habit, figures, example]) =>
-      element("li", ...sentence(texts[habit]), ": ", element("b", texts[figures]), element("small", texts[example])),
+      element(
+        "li",
+        ...sentence(`${texts[habit]}: `),
+        element("b", ...oriented(texts[figures])),
+        element("small", texts[example]),
+      ),
     ),
   );
 }
 
 function choose(...place) {
   [row, column] = place.map((index) => Math.max(0, Math.min(names.length - 1, index)));
-  // The page holds each pair once, with the earlier collection as A.
-  const sides = [Math.min(row, column), Math.max(row, column)];
+  const sides = [row, column];
   selects.forEach((select, side) => (select.selectedIndex = sides[side]));
   cursors.forEach((cursor) => cursor.setAttribute("d", `M${column} ${row}h1v1h-1z`));
   all(".chosen").forEach((old) => old.classList.remove("chosen"));
@@ -84,7 +95,7 @@ grid.addEventListener("keydown", (event) => {
   revealCursor();
 });
 selects.forEach((select) => select.addEventListener("change", () => choose(...selects.map((side) => side.selectedIndex))));
-points.forEach((point, index) => point.addEventListener("click", () => choose(selects[0].selectedIndex, index)));
+points.forEach((point, index) => point.addEventListener("click", () => choose(row, index)));
 zoom.addEventListener("change", () => {
   grid.classList.toggle("zoomed", zoom.checked);
   revealCursor();

@@ -84,7 +84,7 @@ pub fn differences(sides: [&Habits; 2]) -> impl Iterator<Item = Difference> {
 /// Keeps the `top` differences that add most to the divergence, greatest first.
 pub fn rank(differences: &mut Vec<Difference>, top: usize) {
     // A new element brings several equal terms, of which its arrival is the most telling.
-    let tie = |event: Event| (event.next.is_none(), event.next.or(event.previous).is_none(), event);
+    let tie = |event: Event| (event.next.is_none(), event.previous.is_some(), event);
     let order = |a: &Difference, b: &Difference| -> Ordering {
         b.divergence.total_cmp(&a.divergence).then_with(|| tie(a.event).cmp(&tie(b.event)))
     };

@@ -120,7 +120,7 @@ def small_page() -> None:
         assert page.locator(".rows text").all_text_contents() == order
         assert page.locator("img").count() == 0 and page.locator("script").count() == 2
         click_cell(page, 2, 1, size=3)
-        assert chosen(page) == order[1:]
+        assert chosen(page) == [order[2], order[1]]
         assert math.isclose(float(page.inner_text("#value")), cosines[order[1]][order[2]], rel_tol=1e-3)
         expect(page.locator("#habits li").first).to_contain_text("against")
         expect(page.locator("#habits li").first).to_contain_text(".xml:1")
@@ -128,12 +128,15 @@ def small_page() -> None:
         expect(page.locator("#unusual tbody tr").first).to_contain_text(f"{NAMES[0]}/0.xml")
 
         page.keyboard.press("Home")
-        page.keyboard.press("ArrowUp")
-        assert chosen(page) == order[:2]
-        expect(page.locator("#zero")).to_contain_text("first in doc, A always has head")
-        for key in ["Tab", "Tab", "ArrowDown"]:
+        assert chosen(page) == [order[2], order[0]]
+        expect(page.locator("#zero")).to_contain_text("first in doc, B always has head")
+        first, _, second, *_ = page.locator("#habits b").first.inner_text().split()
+
+        for key in ["Tab", "Home", "Tab", "End"]:
             page.keyboard.press(key)
         assert chosen(page) == [order[0], order[2]]
+        expect(page.locator("#zero")).to_contain_text("first in doc, A always has head")
+        expect(page.locator("#habits b").first).to_contain_text(f"{second} against {first}")
 
 
 def large_page() -> None:
