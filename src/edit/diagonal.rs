@@ -165,7 +165,7 @@ impl<'a> Diagonals<'a> {
     /// Whether, at the rate so far, the search would take far more than `allowed` steps.
     fn is_hopeless(&self, limit: u64, allowed: u64) -> bool {
         let whole = &self.tables[0];
-        if self.steps < allowed / 64 || whole.levels < 2 {
+        if self.steps < allowed / 32 || whole.levels < 2 {
             return false;
         }
         let newest = &whole.reaches[whole.slot(whole.levels - 1, whole.diagonals(whole.levels - 1).start)..];

@@ -276,7 +276,7 @@ impl Estimate {
     }
 
     fn diagonal_steps(self) -> u64 {
-        (self.0 / 12.0).min((1 << 26) as f64) as u64
+        (self.0 / 40.0).min((1 << 26) as f64) as u64
     }
 
     fn band_cells(self) -> u64 {

@@ -30,7 +30,13 @@ pub struct Moves(Vec<(u32, u32)>);
 
 impl Moves {
     pub fn apply<L: Copy>(&self, to: &mut [L], from: &[L]) {
-        self.0.iter().for_each(|&(a, b)| to[a as usize] = from[b as usize]);
+        // In groups, loads need not wait for the stores between them.
+        let (groups, rest) = self.0.as_chunks::<4>();
+        for group in groups {
+            let values = group.map(|(_, b)| from[b as usize]);
+            group.iter().zip(values).for_each(|(&(a, _), value)| to[a as usize] = value);
+        }
+        rest.iter().for_each(|&(a, b)| to[a as usize] = from[b as usize]);
     }
 }
 

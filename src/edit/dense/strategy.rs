@@ -35,12 +35,16 @@ impl Route {
 pub struct RowWork(pub [f64; 3]);
 
 impl RowWork {
+    /// The weights are measured ones, and only their order of size matters.
     pub fn against(columns: &Indexed) -> Self {
         const SETTING_OUT: f64 = 150.0;
+        /// Rows this long take twice the time per column, since they no longer fit in the cache.
+        const UNCACHED: f64 = 100_000.0;
         const PER_SUBFOREST: f64 = 0.6;
-        let [left, right] = columns.sides.each_ref().map(|side| side.columns() as f64 + SETTING_OUT);
+        let [left, right] = columns.sides.each_ref().map(|side| side.columns() as f64);
+        let sweep = |columns: f64| SETTING_OUT + columns * (1.0 + (columns / UNCACHED).min(1.0));
         let nodes = columns.len() as f64 + 100.0;
-        Self([left, right, PER_SUBFOREST * nodes * nodes])
+        Self([sweep(left), sweep(right), PER_SUBFOREST * nodes * nodes])
     }
 
     pub fn only(route: Route) -> Self {

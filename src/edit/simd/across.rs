@@ -7,6 +7,8 @@ use super::Lane;
 /// The most vectors that make up a line.
 const PARTS: usize = 4;
 
+type Line = [[u8; 16]; PARTS];
+
 /// A node of the second tree, as a strip of its forests meets it.
 #[derive(Clone, Copy, Debug)]
 pub struct StripStep {
@@ -57,15 +59,13 @@ pub fn transpose<S: Simd, L: Lane, V: SimdBase<S, Element = L>>(
 ) {
     let simd = zero.token();
     let side = L::PER_BLOCK;
-    let block = |line: u32, part: usize| {
-        let start = line as usize * L::PER_LINE + part * side;
-        start..start + side
-    };
-    for (to_part, from_lines) in from_lines.chunks_exact(side).enumerate() {
-        for (from_part, to_lines) in to_lines.chunks_exact(side).enumerate() {
+    let (from, to): (&[Line], &mut [Line]) = (bytemuck::cast_slice(from), bytemuck::cast_slice_mut(to));
+    for (to_part, from_lines) in (0..PARTS).zip(from_lines.chunks_exact(side)) {
+        let sources: [&Line; 16] = std::array::from_fn(|row| &from[from_lines[row % side] as usize]);
+        for (from_part, to_lines) in (0..PARTS).zip(to_lines.chunks_exact(side)) {
             let mut square = [V::Block::splat(simd, L::default()); 16];
-            for (row, &line) in square.iter_mut().zip(from_lines) {
-                *row = V::Block::from_slice(simd, &from[block(line, from_part)]);
+            for (row, source) in square.iter_mut().zip(sources).take(side) {
+                bytemuck::cast_slice_mut(row.as_mut_slice()).copy_from_slice(&source[from_part]);
             }
             for _ in 0..side.ilog2() {
                 let old = square;
@@ -74,7 +74,7 @@ pub fn transpose<S: Simd, L: Lane, V: SimdBase<S, Element = L>>(
                 }
             }
             for (row, &line) in square.iter().zip(to_lines) {
-                row.store_slice(&mut to[block(line, to_part)]);
+                to[line as usize][to_part].copy_from_slice(bytemuck::cast_slice(row.as_slice()));
             }
         }
     }

@@ -25,6 +25,8 @@ pub fn advance<S: Simd, L: Lane, V: SimdBase<S, Element = L>>(
 ) {
     let simd = zero.token();
     let last_lane = V::ByteVector::from_fn(simd, |byte| (16 - size_of::<L>() + byte % size_of::<L>()) as u8);
+    // Knowing this pattern, the compiler would turn one shuffle into two.
+    let last_lane = std::hint::black_box(last_lane);
     let mut start = 0;
     for &end in ends {
         let run = std::mem::replace(&mut start, end as usize)..end as usize;

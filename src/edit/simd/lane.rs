@@ -10,7 +10,7 @@ use crate::edit::gains::LARGEST_GAIN;
 pub const LINE: usize = 64;
 
 /// A type that holds a gain exactly.
-pub trait Lane: SimdElement + Send + Sync + 'static {
+pub trait Lane: SimdElement + bytemuck::Pod + Send + Sync {
     type Vector<S: Simd>: SimdBase<S, Element = Self, ByteVector = S::u8s>;
     const LARGEST: u64;
     const PER_LINE: usize = LINE / size_of::<Self>();
