@@ -179,11 +179,10 @@ impl Engine {
             return Ok((replacing - gain, mapping.transpose()?.unwrap_or_default()));
         }
         let time = Estimate::of(a, b);
-        let [left, right] = [0, 1].map(|side| a.spans[side] + b.spans[side]);
-        if 2 * right > left {
+        if !is_best_mirrored(a, b) {
             return self.by_nodes(trees, replacing, time, request);
         }
-        // Bands and traces follow leftmost paths, so trees that lean right are mirrored.
+
         let [(a, a_places), (b, b_places)] = trees.map(Forest::mirrored);
         let (units, mapping) = self.by_nodes([&a, &b], replacing, time, request)?;
         let [a_nodes, b_nodes] =
@@ -200,6 +199,9 @@ impl Engine {
     ) -> Result<Answer> {
         match self.if_close(trees, replacing, time, request)? {
             Some(answer) => Ok(answer),
+            None if time.is_slight && !request.wants_mapping => {
+                Ok((replacing - dense::unplanned(trees, &self.gains[0], self.kernels), Mapping::new()))
+            }
             None => self.in_full(trees, replacing, request),
         }
     }
@@ -264,22 +266,33 @@ impl Engine {
     }
 }
 
-/// Roughly the nanoseconds that the whole programme would take on a pair.
+/// Bands and traces follow leftmost paths, so trees that lean far to the right are mirrored.
+fn is_best_mirrored(a: &Subject, b: &Subject) -> bool {
+    2 * (a.spans[1] + b.spans[1]) <= a.spans[0] + b.spans[0]
+}
+
+/// What the whole programme would take on a pair.
 #[derive(Clone, Copy)]
-pub(super) struct Estimate(pub f64);
+pub(super) struct Estimate {
+    pub nanoseconds: f64,
+    /// Whether planning would take longer than it could save.
+    is_slight: bool,
+}
 
 impl Estimate {
     pub fn of(a: &Subject, b: &Subject) -> Self {
         let [n, m] = [a, b].map(|tree| tree.forest.len() as f64);
         let [left, right] = [0, 1].map(|side| a.spans[side] as f64 * b.spans[side] as f64);
-        Self(0.08 * left.min(right).min(n * m * n.min(m)) + 100.0 * (n + m))
+        let cells = if is_best_mirrored(a, b) { right } else { left };
+        let nanoseconds = 0.08 * left.min(right).min(n * m * n.min(m)) + 100.0 * (n + m);
+        Self { nanoseconds, is_slight: cells < 4000.0 * (n + m) && n + m < 2000.0 }
     }
 
     fn diagonal_steps(self) -> u64 {
-        (self.0 / 40.0).min((1 << 26) as f64) as u64
+        (self.nanoseconds / 40.0).min((1 << 26) as f64) as u64
     }
 
     fn band_cells(self) -> u64 {
-        (self.0 / 2.0) as u64
+        (self.nanoseconds / 2.0) as u64
     }
 }

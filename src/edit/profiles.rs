@@ -1,6 +1,6 @@
 //! For a label, what it gains against each cell of a row of labels.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::forest::LabelId;
 use super::gains::{Gains, STRANGERS};
@@ -17,6 +17,11 @@ pub(super) struct Spelling {
 impl Spelling {
     /// The number of a cell that has no label and gains nothing.
     pub const BLANK: u32 = 0;
+
+    pub fn with_capacity(labels: usize) -> Self {
+        let numbers = FxHashMap::with_capacity_and_hasher(labels, FxBuildHasher);
+        Self { labels: Vec::with_capacity(labels), numbers, cells: Vec::new() }
+    }
 
     pub fn number(&mut self, label: LabelId) -> u32 {
         *self.numbers.entry(label).or_insert_with(|| {
@@ -44,8 +49,9 @@ impl<'a, L: Lane> Profiles<'a, L> {
     pub const MOST_BYTES: usize = 16 << 20;
 
     pub fn new(spelling: &'a Spelling, gains: &'a Gains, base: &'a [L], divisor: u64) -> Self {
-        let mut profiles =
-            Self { spelling, gains, base, divisor, rows: Vec::new(), row_of: FxHashMap::default() };
+        let rows = Vec::with_capacity(spelling.labels.len() + 1);
+        let row_of = FxHashMap::with_capacity_and_hasher(2 * spelling.labels.len(), FxBuildHasher);
+        let mut profiles = Self { spelling, gains, base, divisor, rows, row_of };
         profiles.rows.push(profiles.looked_up(STRANGERS[2]));
         profiles
     }

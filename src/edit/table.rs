@@ -39,7 +39,8 @@ type Cell = (usize, usize, f64);
 impl Engine {
     /// The distance of each pair, or NaN where it does not fit in memory.
     pub fn distances(&self, pairs: &[(usize, usize)], observer: &impl Observer) -> Vec<f64> {
-        let time = |index: usize| Estimate::of(&self.trees[pairs[index].0], &self.trees[pairs[index].1]).0;
+        let time =
+            |index: usize| Estimate::of(&self.trees[pairs[index].0], &self.trees[pairs[index].1]).nanoseconds;
         let threads = rayon::current_num_threads();
         let distance = |index: usize, threads| {
             let (a, b) = pairs[index];

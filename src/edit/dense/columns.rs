@@ -1,6 +1,8 @@
 //! The second forest, laid out as one long row.
 
 use super::indexed::{LEAF, Reading};
+use crate::edit::forest::Forest;
+use crate::edit::gains::Gains;
 use crate::edit::profiles::Spelling;
 use crate::edit::simd::{Kernels, Lane, Piece, Row, Width, shuffle_code, with_lane};
 
@@ -14,6 +16,11 @@ pub struct Ceiling {
 }
 
 impl Ceiling {
+    pub fn of_pair([a, b]: [&Forest; 2], gains: &Gains) -> Self {
+        let by_size = gains.largest.saturating_mul(a.len().min(b.len()) as u64);
+        Self { per_node: gains.largest, total: by_size.min(gains.replacing(&a.labels, &b.labels)) }
+    }
+
     /// The narrowest lanes that cannot overflow, and in which offsets last for over a line.
     pub fn width(self) -> Width {
         let fits = |largest: u64, per_line: usize| {
@@ -65,12 +72,12 @@ impl<L: Lane> Columns<L> {
         let (places, ends) = place::<L>(&reading.segments, ceiling);
         let width = ends.last().map_or(0, |&end| end as usize);
         let mut columns = Self {
-            spelling: Spelling::default(),
+            spelling: Spelling::with_capacity(reading.forest.len().min(256)),
             offsets: Row::zeroed(width),
             ends,
             codes: Row::zeroed(width * size_of::<L>()),
             long_looks: Moves::default(),
-            pieces: Vec::new(),
+            pieces: Vec::with_capacity(reading.segments.len() + width / kernels.lanes::<L>()),
             row_to_nodes: Moves::default(),
             row_to_classes: Moves::default(),
             classes_to_nodes: Moves::default(),
@@ -100,7 +107,8 @@ impl<L: Lane> Columns<L> {
         let trees = reading.segments.iter().zip(&places).take(reading.forest.roots_reversed().count());
         columns.wholes = trees.map(|(&(_, len), &(start, _))| start + len - 1).collect();
         let inner = (0..).zip(reading.classes.iter().copied()).filter(|&(_, class)| class != LEAF);
-        columns.classes_to_nodes = Moves(inner.collect());
+        columns.classes_to_nodes.0.reserve(columns.nodes);
+        columns.classes_to_nodes.0.extend(inner);
         columns.row_to_nodes = Moves(
             columns.classes_to_nodes.0.iter().map(|&(node, class)| (node, homes[class as usize])).collect(),
         );

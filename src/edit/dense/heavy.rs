@@ -4,8 +4,8 @@
 //! `y` in the other. Adding nodes on one side leaves `y` alone, so `y` runs across the lanes; the
 //! table is transposed when the side changes.
 
-use super::Kept;
 use super::indexed::{Indexed, LEAF, Reading, Side};
+use super::kept::Kept;
 use super::plan::Stage;
 use crate::edit::gains::Gains;
 use crate::edit::simd::{Kernels, LINE, Lane, Pool, Row, StripStep};

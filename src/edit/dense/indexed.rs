@@ -1,7 +1,7 @@
 //! A forest in both directions, with its repeated subtrees found.
 
 use crate::edit::forest::{Forest, scattered};
-use crate::edit::index::{distinct_keyroots, subtree_classes};
+use crate::edit::index::{distinct_keyroots, path_tops, subtree_classes};
 
 /// A direction of reading: 0 as the tree stands, 1 mirrored.
 pub type Side = usize;
@@ -32,6 +32,16 @@ impl Reading {
             .filter(|&node| forest.size(node) > 1 && roots.binary_search_by(|root| node.cmp(root)).is_err());
         segments.extend(inner.map(|node| (forest.first(node) as u32, forest.sizes[node] - 1)));
         Self { forest, classes, across, segments }
+    }
+
+    /// A single tree as it stands, with no search for repeats: each inner node is a class of its own.
+    pub fn plain(tree: &Forest) -> Self {
+        let class = |(node, &size): (u32, &u32)| if size > 1 { node } else { LEAF };
+        let classes = (0..).zip(&tree.sizes).map(class).collect();
+        let mut segments = vec![(0, tree.len() as u32)];
+        let paths = (0..).zip(path_tops(&tree.sizes)).skip(1).filter(|&(leaf, top)| top > leaf);
+        segments.extend(paths.map(|(leaf, top)| (leaf, top - leaf)));
+        Self { forest: tree.clone(), classes, across: Vec::new(), segments }
     }
 
     pub fn columns(&self) -> usize {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::indexed::{Indexed, LEAF, Side};
 use super::strategy::{Path, Route, Strategy};
-use crate::edit::forest::LabelId;
+use crate::edit::forest::{Forest, LabelId};
 use crate::edit::index::path_tops;
 
 /// How many tables one sweep may have open. It bounds the rows held at once.
@@ -20,6 +20,24 @@ pub struct Step {
     pub is_on_path: bool,
     /// Whether no ancestor in the job has the same first leaf.
     pub ends_path: bool,
+}
+
+impl Step {
+    /// The one sweep that does a whole tree, if no subtree is taken for a repeat.
+    pub fn plain(tree: &Forest) -> Vec<Self> {
+        let tops = path_tops(&tree.sizes);
+        let step = |node: usize| {
+            let (is_inner, ends_path) = (tree.size(node) > 1, tops[tree.first(node)] as usize == node);
+            let class = if is_inner { node as u32 } else { LEAF };
+            Self {
+                label: tree.labels[node],
+                class,
+                is_on_path: is_inner || !ends_path || node == 0,
+                ends_path,
+            }
+        };
+        (0..tree.len()).map(step).collect()
+    }
 }
 
 /// Part of a heavy path: the subtrees on one side of it at one node, and then perhaps that node.

@@ -40,7 +40,7 @@ impl RowWork {
         const SETTING_OUT: f64 = 150.0;
         /// Rows this long take twice the time per column, since they no longer fit in the cache.
         const UNCACHED: f64 = 100_000.0;
-        const PER_SUBFOREST: f64 = 0.6;
+        const PER_SUBFOREST: f64 = 0.3;
         let [left, right] = columns.sides.each_ref().map(|side| side.columns() as f64);
         let sweep = |columns: f64| SETTING_OUT + columns * (1.0 + (columns / UNCACHED).min(1.0));
         let nodes = columns.len() as f64 + 100.0;
@@ -76,12 +76,13 @@ impl<'a> Strategy<'a> {
         let handover = 0.5 * row_work.0.into_iter().fold(f64::INFINITY, f64::min);
         let mut strategy = Self { tree, row_work, handover, by_class: vec![row_work.0] };
         let mut is_first = vec![false; forest.len()];
+        let mut heavy_sides = vec![[false; 2]];
         for node in 0..forest.len() {
             if classes[node] as usize != strategy.by_class.len() {
                 continue;
             }
             is_first[node] = true;
-            let work = ROUTES.map(|route| {
+            let mut work = ROUTES.map(|route| {
                 let next = route.child(forest, node).unwrap_or(node);
                 // A subtree that has been met before is not worked out again.
                 let beside = forest.children_reversed(node).filter(|&child| child != next && is_first[child]);
@@ -89,6 +90,13 @@ impl<'a> Strategy<'a> {
                 let below = strategy.by_class[classes[next] as usize][route as usize];
                 rows + below + beside.map(|child| strategy.best(child, Some(route)).1).sum::<f64>()
             });
+            // A heavy path's table is transposed, for about two rows' work, to grow on another side.
+            let heavy = Route::Heavy.child(forest, node).unwrap_or(node);
+            let sides = [heavy + 1 != node, forest.first(heavy) != forest.first(node)];
+            if sides == [true; 2] || sides == heavy_sides[classes[heavy] as usize].map(|side| !side) {
+                work[Route::Heavy as usize] += 2.0 * row_work.0[Route::Heavy as usize];
+            }
+            heavy_sides.push(sides);
             strategy.by_class.push(work);
         }
         strategy

@@ -3,9 +3,9 @@
 //! All the tables that hold a node take its row at the same time. So what a node gains against
 //! each subtree is used at once and dropped, and there is no matrix of subtree distances.
 
-use super::Kept;
 use super::columns::Columns;
 use super::indexed::LEAF;
+use super::kept::Kept;
 use super::plan::Step;
 use crate::edit::gains::Gains;
 use crate::edit::profiles::Profiles;

@@ -80,6 +80,8 @@ fn every_route_lane_and_instruction_set_gives_the_plain_distance() {
         let expected = reference::distance(&trees[0], &trees[1], &costs, Ops::Node);
         let engine = Engine::new(&trees, &costs, Ops::Node);
         let forests = [&engine.trees[0].forest, &engine.trees[1].forest];
+        let gain = dense::unplanned(forests, &engine.gains[0], engine.kernels);
+        assert_close(engine.value(0, 1, engine.replacing(0, 1) - gain), expected, seed);
         for route in [None, Some(Route::Left), Some(Route::Right), Some(Route::Heavy)] {
             let mut pair = Pair::new(forests, &engine.gains, 1 + samples.below(3), route);
             pair.width = pair.width.max([Width::U8, Width::U16][samples.below(2)]);

@@ -1,0 +1,33 @@
+//! Results that outlive their row: for a repeated subtree, another job or a script.
+
+use std::sync::OnceLock;
+
+use crate::edit::simd::Lane;
+
+/// For classes of the first tree, what their descendants gain against those of each class of the second.
+pub struct Kept<'a, L> {
+    is_wanted: &'a [bool],
+    len: usize,
+    rows: Vec<OnceLock<Box<[L]>>>,
+}
+
+impl<'a, L: Lane> Kept<'a, L> {
+    pub fn new(is_wanted: &'a [bool], len: usize) -> Self {
+        Self { is_wanted, len, rows: is_wanted.iter().map(|_| OnceLock::new()).collect() }
+    }
+
+    pub fn offer(&self, class: u32, fill: impl FnOnce(&mut [L])) {
+        if self.is_wanted.get(class as usize) == Some(&true) {
+            self.rows[class as usize].get_or_init(|| {
+                let mut row = vec![L::default(); self.len].into_boxed_slice();
+                fill(&mut row);
+                row
+            });
+        }
+    }
+
+    /// Waits, if another thread has yet to make the row.
+    pub fn wait(&self, class: u32) -> &[L] {
+        self.rows[class as usize].wait()
+    }
+}
