@@ -285,7 +285,7 @@ impl Estimate {
         let [left, right] = [0, 1].map(|side| a.spans[side] as f64 * b.spans[side] as f64);
         let cells = if is_best_mirrored(a, b) { right } else { left };
         let nanoseconds = 0.08 * left.min(right).min(n * m * n.min(m)) + 100.0 * (n + m);
-        Self { nanoseconds, is_slight: cells < 4000.0 * (n + m) && n + m < 2000.0 }
+        Self { nanoseconds, is_slight: cells < 1000.0 * (n + m) && n + m < 2000.0 }
     }
 
     fn diagonal_steps(self) -> u64 {

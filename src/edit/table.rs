@@ -11,8 +11,6 @@ use crate::Error;
 
 /// A tree with no more columns than this shares a row with others.
 const MOST_COLUMNS_OF_ONE: u64 = 1200;
-/// The columns of a batch. Its rows are then long, and still in the fastest cache.
-const COLUMNS_OF_A_BATCH: u64 = 4000;
 
 /// One row of a table of distances.
 #[derive(Clone, Debug)]
@@ -134,10 +132,10 @@ impl<O: Observer> Sheet<'_, O> {
         others: &[usize],
         is_reversed: bool,
     ) -> impl Iterator<Item = Cell> + use<O> {
-        let mut columns = 0;
+        let (mut columns, enough) = (0, Batch::best_columns(&self.engine.gains[0]));
         let batches: Vec<_> = (batched.split_inclusive(|&index| {
             columns += self.engine.columns(self.tree(index, is_reversed));
-            columns >= COLUMNS_OF_A_BATCH && std::mem::take(&mut columns) > 0
+            columns >= enough && std::mem::take(&mut columns) > 0
         }))
         .collect();
         // Laying a batch out is worth sharing, so the others are split only to give every thread work.

@@ -41,10 +41,15 @@ pub type Meet<'a> = dyn FnMut(&Rows, &mut Vec<u64>) + 'a;
 impl<'a> Batch<'a> {
     /// `trees` as the targets of edits under `gains`, none of which gains over `total`.
     pub fn new(trees: &[&Forest], gains: &'a Gains, total: u64, kernels: Kernels) -> Self {
-        let by_size =
-            gains.largest.saturating_mul(trees.iter().map(|tree| tree.len()).max().unwrap_or(0) as u64);
-        let ceiling = Ceiling { per_node: gains.largest, total: total.min(by_size) };
+        let ceiling = Ceiling::new(gains, trees.iter().map(|tree| tree.len()).max().unwrap_or(0), total);
         Self { trees: Indexed::new(Forest::joined(trees.iter().copied())), gains, ceiling, kernels }
+    }
+
+    /// How many columns make a good batch: long rows, and many of them in the cache.
+    pub fn best_columns(gains: &Gains) -> u64 {
+        const ROW_BYTES: u64 = 5000;
+        const USUAL_NODES: usize = 50;
+        ROW_BYTES / Ceiling::new(gains, USUAL_NODES, u64::MAX).width() as u64
     }
 
     /// Lays the trees out, and lets `work` bring other trees to meet them.

@@ -16,9 +16,12 @@ pub struct Ceiling {
 }
 
 impl Ceiling {
+    pub fn new(gains: &Gains, nodes: usize, replacing: u64) -> Self {
+        Self { per_node: gains.largest, total: gains.largest.saturating_mul(nodes as u64).min(replacing) }
+    }
+
     pub fn of_pair([a, b]: [&Forest; 2], gains: &Gains) -> Self {
-        let by_size = gains.largest.saturating_mul(a.len().min(b.len()) as u64);
-        Self { per_node: gains.largest, total: by_size.min(gains.replacing(&a.labels, &b.labels)) }
+        Self::new(gains, a.len().min(b.len()), gains.replacing(&a.labels, &b.labels))
     }
 
     /// The narrowest lanes that cannot overflow, and in which offsets last for over a line.
