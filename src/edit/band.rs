@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::forest::Forest;
+use super::forest::{Forest, LabelId};
 use super::gains::{Affordable, Gains};
 use super::index::path_tops;
 use super::script::Mapping;
@@ -56,11 +56,27 @@ trait Surroundings {
     fn chose(&mut self, _choice: Choice) {}
 }
 
+/// The gains of the pairs of labels met lately, which is quicker than the cost table.
+struct RecentGains<'a> {
+    gains: &'a Gains,
+    slots: [((LabelId, LabelId), u64); 256],
+}
+
+impl RecentGains<'_> {
+    fn of(&mut self, from: LabelId, to: LabelId) -> u64 {
+        let (labels, gain) = &mut self.slots[from.wrapping_mul(29).wrapping_add(to) as usize % 256];
+        if *labels != (from, to) {
+            (*labels, *gain) = ((from, to), self.gains.of(from, to));
+        }
+        *gain
+    }
+}
+
 /// Fills one table at a time.
 struct Filler<'a> {
     trees: [&'a Forest; 2],
     tops: Vec<u32>,
-    gains: &'a Gains,
+    gains: RecentGains<'a>,
     /// The row in hand. Cell `c` is for the forest that ends just before node `c`.
     row: Vec<u64>,
     /// For each subtree that has begun, the band of the row before it: its first cell and its place in `far`.
@@ -72,6 +88,7 @@ struct Filler<'a> {
 impl<'a> Filler<'a> {
     fn new(trees: [&'a Forest; 2], gains: &'a Gains) -> Self {
         let (tops, row) = (path_tops(&trees[0].sizes), vec![0; trees[1].len() + 1]);
+        let gains = RecentGains { gains, slots: [((LabelId::MAX, 0), 0); 256] };
         Self { trees, tops, gains, row, begun: Vec::new(), far: Vec::new(), cells: 0 }
     }
 
@@ -120,20 +137,22 @@ impl<'a> Filler<'a> {
         let (label, is_inner, is_on_path) = (a.labels[i], a.size(i) > 1, a.first(i) == starts[0]);
         let (mut left, mut diagonal) = (self.row[cells.start], self.row[cells.start]);
         self.cells += cells.len() as u64 + 4;
-        for (cell, j) in self.row[cells.start + 1..=cells.end].iter_mut().zip(cells) {
-            let below = if !is_inner || b.size(j) == 1 {
+        let nodes = b.labels[cells.clone()].iter().zip(&b.sizes[cells.clone()]).zip(cells.clone());
+        for (cell, ((&other, &size), j)) in self.row[cells.start + 1..=cells.end].iter_mut().zip(nodes) {
+            let first = j + 1 - size as usize;
+            let below = if !is_inner || size == 1 {
                 0
-            } else if is_on_path && b.first(j) == starts[1] {
+            } else if is_on_path && first == starts[1] {
                 around.found_below(i, j, diagonal);
                 diagonal
             } else {
                 around.below(i, j)
             };
-            let before = far.get(b.first(j).wrapping_sub(far_start)).copied().unwrap_or(0);
-            let mapping = before + below + self.gains.of(label, b.labels[j]);
+            let before = far.get(first.wrapping_sub(far_start)).copied().unwrap_or(0);
+            let mapping = before + below + self.gains.of(label, other);
             let gap = left.max(*cell);
             // Where both are optimal, a deletion or insertion tells a reader more than a relabelling.
-            around.chose(match mapping > gap || mapping == gap && label == b.labels[j] {
+            around.chose(match mapping > gap || mapping == gap && label == other {
                 true => Choice::Map,
                 false if *cell == gap => Choice::Delete,
                 false => Choice::Insert,

@@ -99,14 +99,15 @@ impl Table {
         if !(-self.lens[1]..=self.lens[0]).contains(&diagonal) {
             return NOWHERE;
         }
-        let [deleting, same, inserting] = [-1, 0, 1].map(|side| self.reach(cost - 1, diagonal + side));
-        let furthest = (deleting + 1).max(same).max(inserting).max(diagonal).max(0);
+        let reach = |diagonal| self.reach(cost - 1, diagonal);
+        let furthest =
+            (reach(diagonal - 1) + 1).max(reach(diagonal)).max(reach(diagonal + 1)).max(diagonal).max(0);
         furthest.min(self.lens[0]).min(self.lens[1] + diagonal)
     }
 
     /// The nodes at which cell `(x, y)` ends.
     fn nodes(&self, cell: [i32; 2]) -> [usize; 2] {
-        [0, 1].map(|side| self.starts[side] + cell[side] as usize - 1)
+        [self.starts[0] + cell[0] as usize - 1, self.starts[1] + cell[1] as usize - 1]
     }
 }
 
@@ -140,6 +141,7 @@ pub(super) struct Diagonals<'a> {
 impl<'a> Diagonals<'a> {
     pub const STEP_BYTES: u64 = 16;
     const STEPS_PER_TABLE: u64 = 12;
+    const COMPARISONS_PER_STEP: u64 = 24;
 
     pub fn new(trees: [&'a Forest; 2]) -> Self {
         let tables = vec![Table::new(trees.map(|tree| 0..tree.len()))];
@@ -172,7 +174,8 @@ impl<'a> Diagonals<'a> {
         let furthest = newest.iter().copied().max().unwrap_or(0).max(1);
         let to_limit = (limit - whole.last_diagonal().unsigned_abs() as u64) as f64 / f64::from(whole.levels);
         let growth = (f64::from(whole.lens[0]) / f64::from(furthest)).min(to_limit);
-        self.steps as f64 * growth * growth > 2.0 * allowed as f64
+        // Cells grow as the square of the levels, and the inner tables make it nearer the cube.
+        self.steps as f64 * growth.powi(3) > 2.0 * allowed as f64
     }
 
     /// Completes one more level of a table, unless that takes the steps past `allowed`.
@@ -223,7 +226,7 @@ impl<'a> Diagonals<'a> {
             let table = &self.tables[id];
             let room = (table.lens[0] - x).min(table.lens[1] - y);
             let (free, compared) = self.equal_subtrees(table.nodes([x + 1, y + 1]), room as usize);
-            self.steps += compared as u64 / 8;
+            self.steps += compared as u64 / Self::COMPARISONS_PER_STEP;
             (x, y) = (x + free as i32, y + free as i32);
             if free as i32 == room {
                 return (x, None);
@@ -258,7 +261,7 @@ impl<'a> Diagonals<'a> {
     fn can_map(&mut self, id: usize, cost: i32, cell: [i32; 2]) -> Answer {
         let table = &self.tables[id];
         let nodes = table.nodes(cell);
-        let sizes = [0, 1].map(|side| self.trees[side].sizes[nodes[side]] as i32);
+        let sizes = [self.trees[0].sizes[nodes[0]] as i32, self.trees[1].sizes[nodes[1]] as i32];
         let relabel = i32::from(self.trees[0].labels[nodes[0]] != self.trees[1].labels[nodes[1]]);
         let far = [cell[0] - sizes[0], cell[1] - sizes[1]];
         let answer = |is_reached| if is_reached { Answer::Yes } else { Answer::No };

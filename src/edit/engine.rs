@@ -6,9 +6,10 @@ use fearless_simd::Level;
 use rustc_hash::FxHashMap;
 
 use super::band::{self, Banded};
+use super::bounds::Census;
 use super::dense::{self, Pair};
 use super::diagonal::{Diagonals, Found};
-use super::forest::{Forest, scattered};
+use super::forest::{Forest, LabelId, scattered};
 use super::gains::{Affordable, Gains, STRANGERS, Unit};
 use super::script::{Mapping, Script};
 use super::selkow::{Family, Selkow};
@@ -16,6 +17,9 @@ use super::simd::Kernels;
 use super::{Costs, Memory};
 use crate::Result;
 use crate::tree::Tree;
+
+/// With less to spend, even setting out to search diagonals does not pay.
+const FEWEST_USEFUL_STEPS: u64 = 300;
 
 /// What a deletion or an insertion takes.
 #[derive(
@@ -37,18 +41,34 @@ pub(super) struct Subject {
     pub spans: [u64; 2],
     /// The cost of deleting all of it, and of inserting all of it.
     pub whole: [u64; 2],
-    rows: OnceLock<Box<dense::Rows>>,
+    plans: dense::Plans,
     family: OnceLock<Box<Family>>,
+    mirrored_labels: OnceLock<Vec<LabelId>>,
 }
 
 impl Subject {
     fn new(forest: Forest, gains: &Gains) -> Self {
         let whole = [gains.replacing(&forest.labels, &[]), gains.replacing(&[], &forest.labels)];
-        Self { spans: forest.spans(), whole, forest, rows: OnceLock::new(), family: OnceLock::new() }
+        Self {
+            spans: forest.spans(),
+            whole,
+            forest,
+            plans: dense::Plans::default(),
+            family: OnceLock::new(),
+            mirrored_labels: OnceLock::new(),
+        }
     }
 
-    pub fn rows(&self) -> &dense::Rows {
-        self.rows.get_or_init(|| Box::new(dense::Rows::new(&self.forest)))
+    pub fn visitor(&self) -> dense::Visitor<'_> {
+        dense::Visitor { tree: &self.forest, spans: self.spans, plans: &self.plans }
+    }
+
+    pub fn labels(&self, is_mirrored: bool) -> &[LabelId] {
+        if is_mirrored {
+            self.mirrored_labels.get_or_init(|| self.forest.mirrored().0.labels)
+        } else {
+            &self.forest.labels
+        }
     }
 
     fn family(&self) -> &Family {
@@ -75,6 +95,7 @@ pub struct Engine {
     unit: Unit,
     is_normalised: bool,
     memory: Memory,
+    census: OnceLock<Census>,
 }
 
 /// What is asked about a pair.
@@ -117,6 +138,7 @@ impl Engine {
             unit,
             is_normalised: false,
             memory: Memory::default(),
+            census: OnceLock::new(),
         }
     }
 
@@ -152,6 +174,12 @@ impl Engine {
         let request = Request { wants_mapping: true, ..Request::distance(rayon::current_num_threads()) };
         let (units, mapping) = self.compare(a, b, request)?;
         Ok(Script::new(self.unit.cost(units), mapping))
+    }
+
+    pub(super) fn census(&self) -> &Census {
+        self.census.get_or_init(|| {
+            Census::new(self.trees.iter().map(|tree| &tree.forest), self.gains[0].delete.len())
+        })
     }
 
     /// The cost of deleting all of `a` and inserting all of `b`.
@@ -215,6 +243,9 @@ impl Engine {
         request: Request,
     ) -> Result<Option<Answer>> {
         let gains = &self.gains[0];
+        if time.diagonal_steps() < FEWEST_USEFUL_STEPS {
+            return Ok(None);
+        }
         let steps =
             self.memory.at_most(time.diagonal_steps() * Diagonals::STEP_BYTES) / Diagonals::STEP_BYTES;
         let claim = self.memory.claim(steps * Diagonals::STEP_BYTES)?;

@@ -1,13 +1,26 @@
 //! The nearest trees, or those within a distance, without computing most distances.
+//!
+//! Each query's targets are bounded by their labels' counts, and the few with the lowest bounds are
+//! measured. That rules most of the others out. Those left are bounded as strings, many queries at
+//! a time, and then measured in order of their bounds until none can be wanted.
 
-use std::sync::OnceLock;
+use std::collections::BinaryHeap;
+use std::sync::Mutex;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use super::bounds::{Census, LONGEST_STRING, STRINGS_AT_ONCE, Strings};
+use super::bounds::Strings;
 use super::engine::{Engine, Request};
-use super::forest::LabelId;
+use super::simd::Lane;
 use super::table::{Observer, Query};
+use crate::diagnostics::lock;
+
+/// Past this size, rounding makes the bound from strings weak.
+const LONGEST_STRING: usize = 8000;
+/// Aligning a target with a line of queries costs about as much as measuring this many of them,
+/// if they are small and if they are large.
+const WORTH_ALIGNING: [usize; 2] = [2, 10];
 
 /// Which of a tree's neighbours a search is for. By default, all of them.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,30 +61,59 @@ impl Engine {
         wanted: Wanted,
         observer: &impl Observer,
     ) -> Vec<Vec<Neighbour>> {
-        let sketches = self.trees.iter().map(|_| Sketch::default()).collect();
-        let search = Search { engine: self, targets, wanted, observer, sketches };
+        let measured = self.is_symmetric().then(Mutex::default);
+        let search = Search { engine: self, targets, wanted, observer, measured };
         // Lanes are best filled with strings of like length.
-        let mut order = Vec::from_iter(0..queries.len());
-        order.sort_by_key(|&row| self.trees[queries[row].tree].forest.len());
-        let (short, long) = order.split_at(order.partition_point(|&row| search.is_short(queries[row].tree)));
-        let groups: Vec<_> = long.chunks(1).rev().chain(short.chunks(STRINGS_AT_ONCE).rev()).collect();
-        let mut found: Vec<(usize, Vec<Neighbour>)> = (groups.par_iter().with_max_len(1))
-            .flat_map(|&rows| {
-                let group: Vec<_> = rows.iter().map(|&row| &queries[row]).collect();
-                let bounded = rows.par_iter().zip(search.bounds(&group));
-                bounded.map(|(&row, bounds)| (row, search.refine(&queries[row], bounds)))
-            })
-            .collect();
+        let mut rows = Vec::from_iter(0..queries.len());
+        rows.sort_by_key(|&row| self.trees[queries[row].tree].forest.len());
+        let groups = rows.par_chunks(u8::PER_LINE).with_max_len(1);
+        let found = groups.flat_map(|rows| search.run(rows.par_iter().map(|&row| &queries[row])));
+        let mut found: Vec<_> = rows.iter().zip(found.collect::<Vec<_>>()).collect();
         found.sort_unstable_by_key(|&(row, _)| row);
         found.into_iter().map(|(_, neighbours)| neighbours).collect()
     }
 }
 
-/// What the bounds need to know of a tree.
-#[derive(Default)]
-struct Sketch {
-    mirrored: OnceLock<Vec<LabelId>>,
-    census: OnceLock<Census>,
+/// One query's search.
+struct Hunt<'a> {
+    query: &'a Query,
+    /// The targets that are neither measured nor ruled out, by their bounds.
+    open: Vec<Rank>,
+    found: BinaryHeap<Rank>,
+    /// Only what ranks before this is wanted.
+    worst: Rank,
+    count: usize,
+}
+
+impl Hunt<'_> {
+    /// Measures the `most` open targets with the lowest bounds. `distances` is given `at_once` of
+    /// them, and the distance past which it need not be exact.
+    fn measure(&mut self, most: usize, at_once: usize, mut distances: impl FnMut(&[Rank], f64) -> Vec<f64>) {
+        if most < self.open.len() {
+            self.open.select_nth_unstable(most);
+        }
+        let mut lowest: Vec<Rank> = self.open.drain(..most.min(self.open.len())).collect();
+        lowest.sort_unstable();
+        for ranks in lowest.chunks(at_once) {
+            let ranks = &ranks[..ranks.partition_point(|&rank| rank < self.worst)];
+            if ranks.is_empty() {
+                break;
+            }
+            for (&(_, column), distance) in ranks.iter().zip(distances(ranks, f64::from_bits(self.worst.0))) {
+                self.offer((distance.to_bits(), column));
+            }
+        }
+        self.open.retain(|&rank| rank < self.worst);
+    }
+
+    fn offer(&mut self, rank: Rank) {
+        self.found.extend(Some(rank).filter(|&rank| rank < self.worst));
+        if self.found.len() > self.count {
+            self.found.pop();
+        }
+        self.worst =
+            self.found.peek().filter(|_| self.found.len() == self.count).copied().unwrap_or(self.worst);
+    }
 }
 
 struct Search<'a, O> {
@@ -79,118 +121,94 @@ struct Search<'a, O> {
     targets: &'a [usize],
     wanted: Wanted,
     observer: &'a O,
-    sketches: Vec<Sketch>,
+    /// Distances between large trees, if they will serve again in the other direction.
+    measured: Option<Mutex<FxHashMap<(usize, usize), f64>>>,
 }
 
 impl<O: Observer> Search<'_, O> {
-    fn is_short(&self, tree: usize) -> bool {
-        self.engine.trees[tree].forest.len() <= LONGEST_STRING
-    }
-
-    fn labels(&self, tree: usize, is_mirrored: bool) -> &[LabelId] {
-        let forest = &self.engine.trees[tree].forest;
-        if is_mirrored {
-            self.sketches[tree].mirrored.get_or_init(|| forest.mirrored().0.labels)
+    fn run<'q>(&self, queries: impl IndexedParallelIterator<Item = &'q Query>) -> Vec<Vec<Neighbour>> {
+        let mut hunts: Vec<Hunt> = queries.map(|query| self.begin(query)).collect();
+        let size = |hunt: &Hunt| self.engine.trees[hunt.query.tree].forest.len();
+        let short = hunts.partition_point(|hunt| size(hunt) <= LONGEST_STRING);
+        let most_gain =
+            self.engine.gains[0].largest.max(1).saturating_mul(hunts.last().map_or(0, size) as u64);
+        if most_gain <= u8::LARGEST {
+            self.tighten::<u8>(&mut hunts);
         } else {
-            &forest.labels
+            hunts[..short].par_chunks_mut(u16::PER_LINE).for_each(|hunts| self.tighten::<u16>(hunts));
         }
+        hunts.into_par_iter().with_max_len(1).map(|hunt| self.finish(hunt)).collect()
     }
 
-    fn census(&self, tree: usize) -> &Census {
-        self.sketches[tree].census.get_or_init(|| Census::new(&self.engine.trees[tree].forest))
-    }
-
-    /// The bound that comes of needing `edits` edits.
-    fn bound_of_edits(&self, a: usize, b: usize, edits: u64) -> f64 {
-        self.engine.value(a, b, edits * self.engine.gains[0].cheapest_edit)
-    }
-
-    /// For each query, a lower bound for each target that might be wanted.
-    fn bounds(&self, group: &[&Query]) -> Vec<Vec<Rank>> {
-        let within = self.wanted.within.unwrap_or(f64::INFINITY);
-        let is_candidate = |query: &Query, column: usize| {
-            query.among.contains(&column) && self.targets[column] != query.tree
+    fn begin<'q>(&self, query: &'q Query) -> Hunt<'q> {
+        let (engine, a) = (self.engine, query.tree);
+        let edits = engine.census().fewest_edits(&engine.trees[a].forest);
+        let worst = (self.wanted.within.unwrap_or(f64::INFINITY).abs().to_bits(), usize::MAX);
+        let bound = |(column, &b): (usize, &usize)| {
+            let rank =
+                (engine.value(a, b, u64::from(edits[b]) * engine.gains[0].cheapest_edit).to_bits(), column);
+            (a != b && rank < worst).then_some(rank)
         };
-        let by_census = |query: &Query, column: usize| {
-            let (a, b) = (query.tree, self.targets[column]);
-            self.bound_of_edits(a, b, self.census(a).fewest_edits(self.census(b)))
-        };
-        let mut bounds = vec![Vec::new(); group.len()];
-        let columns = group
-            .iter()
-            .map(|query| query.among.clone())
-            .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
-        let strings = [false, true].map(|is_mirrored| {
-            let short = group.iter().filter(|query| self.is_short(query.tree));
-            Strings::new(&Vec::from_iter(short.map(|query| self.labels(query.tree, is_mirrored))))
-        });
-        let mut aligners = self.is_short(group[0].tree).then(|| {
-            strings.each_ref().map(|strings| strings.aligner(&self.engine.gains[1], self.engine.kernels))
-        });
-        for column in columns.unwrap_or_default() {
-            let target = self.targets[column];
-            let may_be_near = |query: &&Query| {
-                let gap = self.engine.trees[query.tree]
-                    .forest
-                    .len()
-                    .abs_diff(self.engine.trees[target].forest.len());
-                is_candidate(query, column) && self.bound_of_edits(query.tree, target, gap as u64) <= within
-            };
-            if !group.iter().any(may_be_near) {
-                continue;
+        let mut open = Vec::with_capacity(query.among.len());
+        open.extend(query.among.clone().zip(&self.targets[query.among.clone()]).filter_map(bound));
+        let count = self.wanted.count.unwrap_or(usize::MAX);
+        let mut hunt = Hunt { query, open, found: BinaryHeap::new(), worst, count };
+        if self.wanted.count.is_some() {
+            // Once a small tree is laid out, a few more distances cost little and set a better bar.
+            self.measure(&mut hunt, count.saturating_add(if engine.is_small(a) { 8 } else { 0 }));
+        }
+        hunt.open.shrink_to_fit();
+        hunt
+    }
+
+    /// Raises the bounds of the open targets to those that their strings give.
+    fn tighten<L: Lane>(&self, hunts: &mut [Hunt]) {
+        let engine = self.engine;
+        let worth = WORTH_ALIGNING[usize::from(!hunts.iter().all(|hunt| engine.is_small(hunt.query.tree)))];
+        for is_mirrored in [false, true] {
+            if hunts.iter().filter(|hunt| !hunt.open.is_empty()).count() < worth {
+                return;
             }
-            let gains = aligners
-                .as_mut()
-                .map(|[post, pre]| [post(self.labels(target, false)), pre(self.labels(target, true))]);
-            for (lane, query) in group.iter().enumerate().filter(|(_, query)| is_candidate(query, column)) {
-                let by_strings = |[post, pre]: &[[u64; STRINGS_AT_ONCE]; 2]| {
-                    let units =
-                        self.engine.replacing(query.tree, target).saturating_sub(post[lane].min(pre[lane]));
-                    self.engine.value(query.tree, target, units)
-                };
-                let bound = gains.as_ref().map_or_else(|| by_census(query, column), by_strings);
-                if bound <= within {
-                    bounds[lane].push((bound.to_bits(), column));
+            let strings =
+                Vec::from_iter(hunts.iter().map(|hunt| engine.trees[hunt.query.tree].labels(is_mirrored)));
+            let strings = Strings::<L>::new(&strings);
+            let mut aligner = strings.aligner(&engine.gains[1], engine.kernels);
+            let mut lanes_of = vec![0_u64; self.targets.len()];
+            for (lane, hunt) in hunts.iter_mut().enumerate() {
+                hunt.open.sort_unstable_by_key(|&(_, column)| column);
+                hunt.open.iter().for_each(|&(_, column)| lanes_of[column] |= 1 << lane);
+            }
+            let mut passed = vec![0; hunts.len()];
+            for (&b, mut lanes) in self.targets.iter().zip(lanes_of) {
+                let is_aligned = lanes.count_ones() as usize >= worth
+                    && engine.trees[b].forest.len() <= 4 * LONGEST_STRING;
+                if is_aligned {
+                    aligner.align(engine.trees[b].labels(is_mirrored));
+                }
+                while lanes != 0 {
+                    let lane = lanes.trailing_zeros() as usize;
+                    let (a, bound) = (hunts[lane].query.tree, &mut hunts[lane].open[passed[lane]].0);
+                    if is_aligned {
+                        let units = engine.replacing(a, b).saturating_sub(aligner.most_gain(lane));
+                        *bound = engine.value(a, b, units).to_bits().max(*bound);
+                    }
+                    passed[lane] += 1;
+                    lanes &= lanes - 1;
                 }
             }
+            for hunt in hunts.iter_mut() {
+                hunt.open.retain(|&rank| rank < hunt.worst);
+            }
         }
-        bounds
     }
 
-    /// Computes distances in order of their bounds, until no other target can be wanted.
-    fn refine(&self, query: &Query, bounds: Vec<Rank>) -> Vec<Neighbour> {
-        let (engine, a) = (self.engine, query.tree);
-        let mut found = if engine.is_small(a) && bounds.len() > 1 {
-            let others = bounds.iter().map(|&(_, column)| self.targets[column]);
-            engine.batch(&[a], others, true).open(|meet| {
-                let mut gains = Vec::new();
-                self.best(bounds, 1, |ranks, _| {
-                    let distance = |&(_, column): &Rank| {
-                        let b = self.targets[column];
-                        meet(engine.trees[b].rows(), &mut gains);
-                        engine.value(a, b, engine.replacing(a, b) - gains[0])
-                    };
-                    ranks.iter().map(distance).collect()
-                })
-            })
-        } else {
-            self.best(bounds, rayon::current_num_threads(), |ranks, limit| {
-                let distance = |&(_, column): &Rank| {
-                    let b = self.targets[column];
-                    engine.observed(
-                        a,
-                        b,
-                        Request { limit: self.units_within(a, b, limit), ..Request::distance(1) },
-                        self.observer,
-                    )
-                };
-                ranks.par_iter().with_max_len(1).map(distance).collect()
-            })
-        };
+    fn finish(&self, mut hunt: Hunt) -> Vec<Neighbour> {
+        self.measure(&mut hunt, usize::MAX);
+        let mut found = hunt.found.into_sorted_vec();
         if self.wanted.count.is_none() {
             found.sort_unstable_by_key(|&(_, column)| column);
         }
-        self.observer.advanced(query.among.len());
+        self.observer.advanced(hunt.query.among.len());
         let neighbour = |(bits, column): Rank| Neighbour {
             tree: self.targets[column],
             column,
@@ -199,39 +217,48 @@ impl<O: Observer> Search<'_, O> {
         found.into_iter().map(neighbour).collect()
     }
 
-    /// The wanted ones of `bounds`. `distances` is given `at_once` of them, and the distance past
-    /// which it need not be exact.
-    fn best(
-        &self,
-        mut bounds: Vec<Rank>,
-        at_once: usize,
-        mut distances: impl FnMut(&[Rank], f64) -> Vec<f64>,
-    ) -> Vec<Rank> {
-        let count = self.wanted.count.unwrap_or(usize::MAX);
-        let mut worst: Rank = (self.wanted.within.unwrap_or(f64::INFINITY).abs().to_bits(), usize::MAX);
-        let mut found = std::collections::BinaryHeap::new();
-        let mut round = count.saturating_add(8);
-        while !bounds.is_empty() && count > 0 {
-            // Most of the bounds are never reached, so they are sorted a few at a time.
-            if round < bounds.len() {
-                bounds.select_nth_unstable(round);
-            }
-            let mut lowest: Vec<Rank> = bounds.drain(..round.min(bounds.len())).collect();
-            lowest.sort_unstable();
-            for ranks in lowest.chunks(if count == usize::MAX { usize::MAX } else { at_once }) {
-                let ranks = &ranks[..ranks.partition_point(|&rank| rank < worst)];
-                for (&(_, column), distance) in ranks.iter().zip(distances(ranks, f64::from_bits(worst.0))) {
-                    found.extend(Some((distance.to_bits(), column)).filter(|&rank| rank < worst));
-                    if found.len() > count {
-                        found.pop();
-                    }
-                    worst = found.peek().filter(|_| found.len() == count).copied().unwrap_or(worst);
-                }
-            }
-            bounds.retain(|&rank| rank < worst);
-            round = round.saturating_mul(8);
+    fn measure(&self, hunt: &mut Hunt, most: usize) {
+        let (engine, a) = (self.engine, hunt.query.tree);
+        if !engine.is_small(a) || hunt.open.len() < 2 {
+            let at_once = if self.wanted.count.is_some() { rayon::current_num_threads() } else { usize::MAX };
+            return hunt.measure(most, at_once, |ranks, limit| {
+                ranks
+                    .par_iter()
+                    .with_max_len(1)
+                    .map(|&(_, column)| self.distance(a, self.targets[column], limit))
+                    .collect()
+            });
         }
-        found.into_sorted_vec()
+        engine.batch(&[a], true).open(|meet| {
+            let mut gains = Vec::new();
+            let mut distance = |b: usize, limit| {
+                if !engine.is_tame(b) {
+                    return self.distance(a, b, limit);
+                }
+                meet(engine.trees[b].visitor(), &mut gains);
+                engine.value(a, b, engine.replacing(a, b) - gains[0])
+            };
+            hunt.measure(most, 1, |ranks, limit| {
+                ranks.iter().map(|&(_, column)| distance(self.targets[column], limit)).collect()
+            });
+        });
+    }
+
+    /// The distance from `a` to `b`, or some value over `limit` if it is.
+    fn distance(&self, a: usize, b: usize, limit: f64) -> f64 {
+        let measured = self.measured.as_ref().filter(|_| self.wanted.count.is_some());
+        if let Some(distance) = measured.and_then(|measured| lock(measured).remove(&(b, a))) {
+            return distance;
+        }
+        let request = Request { limit: self.units_within(a, b, limit), ..Request::distance(1) };
+        let distance = self.engine.observed(a, b, request, self.observer);
+        // A search that stops at its limit answers with the largest distance that there can be.
+        if let Some(measured) =
+            measured.filter(|_| distance < self.engine.value(a, b, self.engine.replacing(a, b)))
+        {
+            lock(measured).insert((a, b), distance);
+        }
+        distance
     }
 
     /// The most units between two trees that make a distance of `limit` or less.

@@ -31,8 +31,13 @@ struct Child {
     class: u32,
     /// The nodes in its own and its elder siblings' subtrees.
     extent: u32,
-    is_leaf: bool,
+    size: u32,
     is_repeated: bool,
+}
+
+/// The key under which two subtrees' gain is remembered, if it may be needed again and is worth it.
+fn key([a, b]: [Child; 2]) -> Option<[u32; 2]> {
+    ((a.is_repeated || b.is_repeated) && a.size.saturating_mul(b.size) > 16).then_some([a.class, b.class])
 }
 
 impl Family {
@@ -45,7 +50,7 @@ impl Family {
             label: tree.labels[node],
             class: classes[node],
             extent: (node + 1 - tree.first(parent)) as u32,
-            is_leaf: tree.size(node) == 1,
+            size: tree.sizes[node],
             is_repeated: counts[classes[node] as usize] > 1,
         };
         let (mut children, mut ends) = (Vec::with_capacity(tree.len()), vec![0]);
@@ -116,10 +121,10 @@ impl<'a> Selkow<'a> {
 
     /// The gain of two subtrees, if no alignment is needed for it.
     fn at_once(&self, [a, b]: [Child; 2]) -> Option<u64> {
-        if a.is_leaf || b.is_leaf {
+        if a.size == 1 || b.size == 1 {
             return Some(self.gains.of(a.label, b.label));
         }
-        (a.is_repeated || b.is_repeated).then(|| self.remembered.get(&[a.class, b.class]).copied()).flatten()
+        self.remembered.get(&key([a, b])?).copied()
     }
 
     fn gain(&mut self, pair: [Child; 2]) -> u64 {
@@ -133,11 +138,11 @@ impl<'a> Selkow<'a> {
             let [a, b] = alignment.parents;
             let children = self.rows.drain(alignment.row..).max().unwrap_or(0);
             let gain = children.saturating_add_signed(self.gains.signed(a.label, b.label));
-            if a.is_repeated || b.is_repeated {
+            if let Some(key) = key([a, b]) {
                 if self.remembered.len() == MOST_REMEMBERED {
                     self.remembered.clear();
                 }
-                self.remembered.insert([a.class, b.class], gain);
+                self.remembered.insert(key, gain);
             }
             finished = Some(gain);
             open.pop();
@@ -155,7 +160,8 @@ impl<'a> Selkow<'a> {
     /// Goes on with an alignment to its end, or to a pair of subtrees whose gain is unknown.
     /// The next call is to be given that gain as `awaited`.
     fn resume(&mut self, alignment: &mut Alignment, mut awaited: Option<u64>) -> Option<[Child; 2]> {
-        let [first, second] = [0, 1].map(|side| self.families[side].children(alignment.parents[side]));
+        let first = self.families[0].children(alignment.parents[0]);
+        let second = self.families[1].children(alignment.parents[1]);
         loop {
             let child = first[alignment.child];
             for partner in alignment.partners.clone() {

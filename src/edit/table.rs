@@ -11,6 +11,8 @@ use crate::Error;
 
 /// A tree with no more columns than this shares a row with others.
 const MOST_COLUMNS_OF_ONE: u64 = 1200;
+/// With more columns than this for each node, a tree may need heavy paths.
+const MOST_COLUMNS_PER_NODE: u64 = 24;
 
 /// One row of a table of distances.
 #[derive(Clone, Debug)]
@@ -70,24 +72,31 @@ impl Engine {
     pub fn table(&self, queries: &[Query], targets: &[usize], observer: &impl Observer) -> Vec<Vec<f64>> {
         let start = queries.iter().map(|query| query.among.start).min().unwrap_or(0);
         let end = queries.iter().map(|query| query.among.end).max().unwrap_or(0);
-        let (small_queries, large_queries): (Vec<_>, Vec<_>) =
-            (0..queries.len()).partition(|&row| self.is_small(queries[row].tree));
-        let (small_targets, large_targets): (Vec<_>, Vec<_>) =
-            (start..end).partition(|&column| self.is_small(targets[column]));
         let sheet = Sheet { engine: self, queries, targets, observer };
 
         let mut table: Vec<_> = queries.iter().map(|query| vec![f64::NAN; query.among.len()]).collect();
         let mut enter = |(row, column, value): Cell| table[row][column - queries[row].among.start] = value;
-        sheet.in_batches(&small_targets, &Vec::from_iter(0..queries.len()), false).for_each(&mut enter);
-        sheet.in_batches(&small_queries, &large_targets, true).for_each(&mut enter);
-        let cells =
-            large_queries.iter().flat_map(|&row| large_targets.iter().map(move |&column| (row, column)));
-        let cells: Vec<_> = cells.filter(|(row, column)| queries[*row].among.contains(column)).collect();
+        let rows = |belongs: &dyn Fn(usize) -> bool| {
+            Vec::from_iter((0..queries.len()).filter(|&row| belongs(queries[row].tree)))
+        };
+        let columns = |belongs: &dyn Fn(usize) -> bool| {
+            Vec::from_iter((start..end).filter(|&column| belongs(targets[column])))
+        };
+        let (is_small, is_tame) = (|tree| self.is_small(tree), |tree| self.is_tame(tree));
+        sheet.in_batches(&columns(&is_small), &rows(&is_tame), false).for_each(&mut enter);
+        sheet
+            .in_batches(&rows(&is_small), &columns(&|tree| is_tame(tree) && !is_small(tree)), true)
+            .for_each(&mut enter);
+
+        let left_over = |row: usize| {
+            let cells = queries[row].among.clone().zip(&table[row]);
+            cells.filter(|(_, value)| value.is_nan()).map(move |(column, _)| (row, column))
+        };
+        let cells: Vec<_> = (0..queries.len()).flat_map(left_over).collect();
         let pairs: Vec<_> = cells.iter().map(|&(row, column)| (queries[row].tree, targets[column])).collect();
-        cells
-            .iter()
-            .zip(self.distances(&pairs, observer))
-            .for_each(|(&(row, column), value)| enter((row, column, value)));
+        for (&(row, column), value) in cells.iter().zip(self.distances(&pairs, observer)) {
+            table[row][column - queries[row].among.start] = value;
+        }
         table
     }
 
@@ -96,23 +105,20 @@ impl Engine {
         self.ops == Ops::Node && self.columns(tree) <= MOST_COLUMNS_OF_ONE
     }
 
+    /// Whether leftmost or rightmost paths suit `tree`, so that it can meet batches.
+    pub(super) fn is_tame(&self, tree: usize) -> bool {
+        let most = MOST_COLUMNS_OF_ONE.max(MOST_COLUMNS_PER_NODE * self.trees[tree].forest.len() as u64);
+        self.ops == Ops::Node && self.columns(tree) <= most
+    }
+
     fn columns(&self, tree: usize) -> u64 {
         self.trees[tree].spans.into_iter().min().unwrap_or(0)
     }
 
-    /// A batch of `trees`, as the targets of edits from `others` or, if `is_reversed`, as their sources.
-    pub(super) fn batch(
-        &self,
-        trees: &[usize],
-        others: impl Iterator<Item = usize>,
-        is_reversed: bool,
-    ) -> Batch<'_> {
-        let dearest = |trees: &mut dyn Iterator<Item = usize>, as_target: bool| {
-            trees.map(|tree| self.trees[tree].whole[usize::from(as_target)]).max().unwrap_or(0)
-        };
-        let total = dearest(&mut trees.iter().copied(), !is_reversed) + dearest(&mut { others }, is_reversed);
+    /// A batch of `trees`, as the targets of edits or, if `is_reversed`, as their sources.
+    pub(super) fn batch(&self, trees: &[usize], is_reversed: bool) -> Batch<'_> {
         let forests: Vec<_> = trees.iter().map(|&tree| &self.trees[tree].forest).collect();
-        Batch::new(&forests, &self.gains[usize::from(is_reversed)], total, self.kernels)
+        Batch::new(&forests, &self.gains[usize::from(is_reversed)], self.kernels)
     }
 }
 
@@ -162,12 +168,12 @@ impl<O: Observer> Sheet<'_, O> {
             self.queries[row].among.contains(&column).then_some((row, column))
         };
         let trees: Vec<_> = batch.iter().map(|&own| self.tree(own, is_reversed)).collect();
-        let other_trees = others.iter().map(|&other| self.tree(other, !is_reversed));
+
         let (mut cells, mut gains) = (Vec::new(), Vec::new());
-        self.engine.batch(&trees, other_trees, is_reversed).open(|meet| {
+        self.engine.batch(&trees, is_reversed).open(|meet| {
             for &other in others.iter().filter(|&&other| batch.iter().any(|&own| cell(own, other).is_some()))
             {
-                meet(self.engine.trees[self.tree(other, !is_reversed)].rows(), &mut gains);
+                meet(self.engine.trees[self.tree(other, !is_reversed)].visitor(), &mut gains);
                 cells.extend(batch.iter().zip(&gains).filter_map(|(&own, gain)| {
                     let (row, column) = cell(own, other)?;
                     let (a, b) = (self.queries[row].tree, self.targets[column]);

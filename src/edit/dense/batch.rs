@@ -9,22 +9,27 @@ use super::plan::{Job, Plan};
 use super::strategy::{Route, RowWork, Strategy};
 use super::sweep::Sweeper;
 use crate::edit::forest::Forest;
-use crate::edit::gains::Gains;
+use crate::edit::gains::{Gains, LARGEST_GAIN};
 use crate::edit::simd::{Kernels, Lane, with_lane};
 
-/// A tree made ready to meet any [`Batch`]: a plan for each side, with its number of rows.
-#[derive(Debug)]
-pub struct Rows([(Plan, usize); 2]);
+/// A tree's plans for meeting any [`Batch`], one for each side, made when first needed.
+#[derive(Debug, Default)]
+pub struct Plans([OnceLock<Box<Plan>>; 2]);
 
-impl Rows {
-    pub fn new(tree: &Forest) -> Self {
-        let tree = Indexed::new(tree.clone());
-        Self([Route::Left, Route::Right].map(|route| {
-            let plan = Plan::new(&tree, &Strategy::new(&tree, RowWork::only(route)), 1);
-            let rows = plan.sweep_rows();
-            (plan, rows)
-        }))
+impl Plans {
+    fn get(&self, tree: &Forest, route: Route) -> &Plan {
+        self.0[route.side()].get_or_init(|| {
+            let tree = Indexed::new(tree.clone());
+            Box::new(Plan::new(&tree, &Strategy::new(&tree, RowWork::only(route)), 1))
+        })
     }
+}
+
+/// A tree that comes to meet a [`Batch`].
+pub struct Visitor<'a> {
+    pub tree: &'a Forest,
+    pub spans: [u64; 2],
+    pub plans: &'a Plans,
 }
 
 /// Small trees that lie in one row, to meet other trees together.
@@ -36,12 +41,13 @@ pub struct Batch<'a> {
 }
 
 /// Gives a tree's gain against each tree of a [`Batch`].
-pub type Meet<'a> = dyn FnMut(&Rows, &mut Vec<u64>) + 'a;
+pub type Meet<'a> = dyn FnMut(Visitor, &mut Vec<u64>) + 'a;
 
 impl<'a> Batch<'a> {
-    /// `trees` as the targets of edits under `gains`, none of which gains over `total`.
-    pub fn new(trees: &[&Forest], gains: &'a Gains, total: u64, kernels: Kernels) -> Self {
-        let ceiling = Ceiling::new(gains, trees.iter().map(|tree| tree.len()).max().unwrap_or(0), total);
+    /// `trees` as the targets of edits under `gains`.
+    pub fn new(trees: &[&Forest], gains: &'a Gains, kernels: Kernels) -> Self {
+        let ceiling =
+            Ceiling::new(gains, trees.iter().map(|tree| tree.len()).max().unwrap_or(0), LARGEST_GAIN);
         Self { trees: Indexed::new(Forest::joined(trees.iter().copied())), gains, ceiling, kernels }
     }
 
@@ -49,7 +55,7 @@ impl<'a> Batch<'a> {
     pub fn best_columns(gains: &Gains) -> u64 {
         const ROW_BYTES: u64 = 5000;
         const USUAL_NODES: usize = 50;
-        ROW_BYTES / Ceiling::new(gains, USUAL_NODES, u64::MAX).width() as u64
+        ROW_BYTES / Ceiling::new(gains, USUAL_NODES, LARGEST_GAIN).width() as u64
     }
 
     /// Lays the trees out, and lets `work` bring other trees to meet them.
@@ -59,17 +65,18 @@ impl<'a> Batch<'a> {
 
     fn open_in<L: Lane, T>(&self, work: impl FnOnce(&mut Meet) -> T) -> T {
         let layouts = [OnceLock::new(), OnceLock::new()];
-        let widths = self.trees.sides.each_ref().map(|side| side.columns());
+        let widths = self.trees.sides.each_ref().map(|side| side.columns() as u64);
         let mut sweepers = [None, None];
-        work(&mut |Rows(plans), totals| {
-            let side = usize::from(plans[1].1 * widths[1] < plans[0].1 * widths[0]);
+        work(&mut |Visitor { tree, spans, plans }, totals| {
+            let route = if spans[1] * widths[1] < spans[0] * widths[0] { Route::Right } else { Route::Left };
+            let (side, plan) = (route.side(), plans.get(tree, route));
             let lay_out = || {
                 Columns::<L>::new(&self.trees.sides[side], self.trees.class_count, self.ceiling, self.kernels)
             };
             let sweeper = sweepers[side].get_or_insert_with(|| {
                 Sweeper::new(layouts[side].get_or_init(lay_out), self.gains, self.kernels)
             });
-            let plan = &plans[side].0;
+
             let kept = Kept::new(&plan.is_kept, self.trees.class_count);
             for (index, (_, job)) in plan.jobs.iter().enumerate() {
                 if let Job::Sweep(_, steps) = job {

@@ -13,7 +13,7 @@ mod plan;
 mod strategy;
 mod sweep;
 
-pub(super) use batch::{Batch, Rows};
+pub(super) use batch::{Batch, Plans, Visitor};
 pub(super) use pair::{Pair, unplanned};
 #[cfg(test)]
 pub(super) use strategy::Route;

@@ -106,19 +106,6 @@ impl Plan {
         });
         rows.max().unwrap_or(0)
     }
-
-    /// How many rows all sweeps fill.
-    pub fn sweep_rows(&self) -> usize {
-        let rows = |steps: &[Step]| {
-            let open = steps.iter().scan(0, |open, step| {
-                *open += usize::from(step.is_on_path && step.class == LEAF);
-                *open -= usize::from(step.is_on_path && step.ends_path);
-                Some(*open)
-            });
-            open.sum::<usize>() + 1
-        };
-        self.jobs.iter().map(|(_, job)| if let Job::Sweep(_, steps) = job { rows(steps) } else { 0 }).sum()
-    }
 }
 
 /// Gives each path a thread: equal shares of the work, by size of table.

@@ -83,13 +83,17 @@ pub fn transpose<S: Simd, L: Lane, V: SimdBase<S, Element = L>>(
 /// Adds two symbols to the alignment of one string with a line of others, where `gains` has what
 /// each symbol gains at each place.
 #[inline(always)]
-pub fn align_strings<S: Simd, V: SimdBase<S, Element = u16>>(zero: V, lines: &mut [u16], gains: [&[u16]; 2]) {
+pub fn align_strings<S: Simd, L: Lane, V: SimdBase<S, Element = L>>(
+    zero: V,
+    lines: &mut [L],
+    gains: [&[L]; 2],
+) {
     let simd = zero.token();
-    let [first, second] = gains.map(|gains| gains.chunks_exact(u16::PER_LINE));
+    let [first, second] = gains.map(|gains| gains.chunks_exact(L::PER_LINE));
     // The cells to the left in the old row, in the row between, and in the new one.
     let mut left = [[zero; 3]; PARTS];
-    for ((line, first), second) in lines.chunks_exact_mut(u16::PER_LINE).zip(first).zip(second) {
-        for (part, left) in left.iter_mut().enumerate().take(u16::PER_LINE / V::LEN) {
+    for ((line, first), second) in lines.chunks_exact_mut(L::PER_LINE).zip(first).zip(second) {
+        for (part, left) in left.iter_mut().enumerate().take(L::PER_LINE / V::LEN) {
             let lanes = part * V::LEN..(part + 1) * V::LEN;
             let old = V::from_slice(simd, &line[lanes.clone()]);
             let between = (left[0] + V::from_slice(simd, &first[lanes.clone()])).max(old).max(left[1]);

@@ -68,7 +68,7 @@ impl Kernels {
     }
 
     /// See [`across::align_strings`].
-    pub fn align_strings(self, lines: &mut [u16], gains: [&[u16]; 2]) {
-        run!(self, u16, across::align_strings, lines, gains);
+    pub fn align_strings<L: Lane>(self, lines: &mut [L], gains: [&[L]; 2]) {
+        run!(self, L, across::align_strings, lines, gains);
     }
 }
