@@ -39,12 +39,15 @@ impl Band {
     }
 }
 
-/// How the best gain of a cell comes about.
+/// How the best gain of a cell comes about. Of equally good ways, the earlier reads better.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Choice {
+    Keep,
+    DeleteSubtree,
+    InsertSubtree,
     Delete,
     Insert,
-    Map,
+    Relabel,
 }
 
 /// What a table needs to know of other tables, and what it has to tell.
@@ -53,7 +56,7 @@ trait Surroundings {
     fn below(&self, i: usize, j: usize) -> u64;
     /// The same, found for two nodes that both start where the table does.
     fn found_below(&mut self, _i: usize, _j: usize, _gain: u64) {}
-    fn chose(&mut self, _choice: Choice) {}
+    fn chose(&mut self, _choice: impl FnOnce() -> Choice) {}
 }
 
 /// The gains of the pairs of labels met lately, which is quicker than the cost table.
@@ -138,7 +141,7 @@ impl<'a> Filler<'a> {
         let (mut left, mut diagonal) = (self.row[cells.start], self.row[cells.start]);
         self.cells += cells.len() as u64 + 4;
         let nodes = b.labels[cells.clone()].iter().zip(&b.sizes[cells.clone()]).zip(cells.clone());
-        for (cell, ((&other, &size), j)) in self.row[cells.start + 1..=cells.end].iter_mut().zip(nodes) {
+        for ((&other, &size), j) in nodes {
             let first = j + 1 - size as usize;
             let below = if !is_inner || size == 1 {
                 0
@@ -150,15 +153,17 @@ impl<'a> Filler<'a> {
             };
             let before = far.get(first.wrapping_sub(far_start)).copied().unwrap_or(0);
             let mapping = before + below + self.gains.of(label, other);
-            let gap = left.max(*cell);
-            // Where both are optimal, a deletion or insertion tells a reader more than a relabelling.
-            around.chose(match mapping > gap || mapping == gap && label == other {
-                true => Choice::Map,
-                false if *cell == gap => Choice::Delete,
-                false => Choice::Insert,
+            let above = self.row[j + 1];
+            let best = left.max(above).max(mapping);
+            around.chose(|| match best {
+                _ if best == mapping && label == other => Choice::Keep,
+                _ if far.get(j + 1 - far_start) == Some(&best) => Choice::DeleteSubtree,
+                _ if first >= cells.start && self.row[first] == best => Choice::InsertSubtree,
+                _ if best == above => Choice::Delete,
+                _ if best == left => Choice::Insert,
+                _ => Choice::Relabel,
             });
-            left = gap.max(mapping);
-            diagonal = std::mem::replace(cell, left);
+            (self.row[j + 1], left, diagonal) = (best, best, above);
         }
     }
 }
@@ -230,8 +235,8 @@ impl<F: Fn(usize, usize) -> u64> Surroundings for Tracer<F> {
         (self.below)(i, j)
     }
 
-    fn chose(&mut self, choice: Choice) {
-        self.choices.push(choice);
+    fn chose(&mut self, choice: impl FnOnce() -> Choice) {
+        self.choices.push(choice());
     }
 }
 
@@ -275,7 +280,9 @@ pub(super) fn trace(
             ends = match choice {
                 Choice::Delete => [i, j + 1],
                 Choice::Insert => [i + 1, j],
-                Choice::Map => {
+                Choice::DeleteSubtree => [a.first(i), j + 1],
+                Choice::InsertSubtree => [i + 1, b.first(j)],
+                Choice::Keep | Choice::Relabel => {
                     mapping.extend((gains.signed(a.labels[i], b.labels[j]) >= 0).then_some((i, j)));
                     let (firsts, are_inner) = ([a.first(i), b.first(j)], a.size(i).min(b.size(j)) > 1);
                     let is_in_this_table = are_inner && firsts == [rows.start, columns.start];

@@ -319,12 +319,12 @@ impl<'a> Diagonals<'a> {
             return (far, cost);
         }
         let relabel = i32::from(a.labels[i] != b.labels[j]);
-        let gaps = [[x - 1, y], [x, y - 1]];
-        let gap = gaps.into_iter().find(|&[x, y]| self.tables[id].reach(cost - 1, x - y) >= x);
-        // Where both are optimal, a deletion or insertion tells a reader more than a relabelling.
-        let is_mapped = gap.is_none() || relabel == 0 && self.settle(id, cost, cell);
-        if let Some(gap) = gap.filter(|_| !is_mapped) {
-            return (gap, cost - 1);
+        // Of equally cheap edits, one on a whole subtree reads best, and a relabelling worst.
+        let gaps = [[far[0], y], [x, far[1]], [x - 1, y], [x, y - 1]]
+            .map(|to| (to, cost - (x - to[0]) - (y - to[1])));
+        let gap = gaps.into_iter().find(|&([x, y], cost)| self.tables[id].reach(cost, x - y) >= x);
+        if let Some(gap) = gap.filter(|_| relabel == 1 || !self.settle(id, cost, cell)) {
+            return gap;
         }
         mapping.push((i, j));
         if far == [0, 0] {

@@ -65,8 +65,9 @@ fn body<'r>(file: &Path, folder: &Path, rows: &'r [Row]) -> Result<&'r [Row]> {
     // A mistyped path must not pass for a header, so a header holds nothing like a path.
     let is_data =
         |cell: &String| cell.starts_with('{') || resembles_a_path(cell) || names_a_tree(folder, cell);
-    let start = rows.iter().position(|row| row.cells.iter().take(2).any(is_data));
-    let start = start.unwrap_or(rows.len().min(1));
+    let first_data = rows.iter().position(|row| row.cells.iter().take(2).any(is_data));
+    let below_header = rows.iter().position(|row| row.cells.len() > 1).map(|header| header + 1);
+    let start = first_data.into_iter().chain(below_header).min().unwrap_or(0);
     let (above, body) = rows.split_at(start);
     let width = above.last().map_or(2, |header| header.cells.len().max(2));
     let fault = |line, cause: String| Err(Error::malformed(cause).at(Location::new(file, line, 0)));

@@ -136,3 +136,27 @@ pub fn spread<S: Simd, L: Lane, V: SimdBase<S, Element = L>>(
         sum.store_slice(&mut sums[columns]);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch, u16x8, u16x16, u16x32};
+
+    use super::*;
+
+    /// Any processor can run the code for the widest vectors, in pieces.
+    #[test]
+    fn the_running_maximum_is_the_same_in_vectors_of_every_length() {
+        let gains =
+            Vec::from_iter((0..256_u16).map(|column| column * 7 % 61 + column * 13 % 17 * (column / 8)));
+        let (zeros, ends) = ([0; 256], [96, 256]);
+        let best =
+            |column: usize| gains[if column < 96 { 0 } else { 96 }..=column].iter().copied().max().unwrap();
+        let mut rows = [zeros; 3];
+        dispatch!(Level::new(), simd => {
+            advance(u16x8::splat(simd, 0), &mut rows[0], &zeros, &gains, &zeros, &ends);
+            advance(u16x16::splat(simd, 0), &mut rows[1], &zeros, &gains, &zeros, &ends);
+            advance(u16x32::splat(simd, 0), &mut rows[2], &zeros, &gains, &zeros, &ends);
+        });
+        assert_eq!(rows, [std::array::from_fn(best); 3]);
+    }
+}

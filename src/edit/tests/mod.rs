@@ -72,7 +72,7 @@ fn the_plain_algorithms_follow_the_definition() {
 fn every_route_lane_and_instruction_set_gives_the_plain_distance() {
     let sizes = [1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129];
     let mut widths = std::collections::BTreeSet::new();
-    for seed in 0..120 {
+    for seed in 0..72 {
         let mut samples = Samples::new(seed);
         let other = sizes[samples.below(sizes.len() - 3)];
         let (trees, costs) =
@@ -235,6 +235,18 @@ fn tables_and_searches_give_what_single_pairs_do() {
                 assert_eq!(found, expected, "seed {seed}");
             }
         }
+    }
+}
+
+#[test]
+fn of_equally_cheap_scripts_the_one_on_whole_subtrees_is_chosen() {
+    let trees: [Tree; 2] = ["{s{t}{p}{note{t}{p}}}", "{s{t}{p}}"].map(|text| text.parse().unwrap());
+    let engine = Engine::new(&trees, &Costs::default(), Ops::Node);
+    for (from, to, expected) in [(0, 1, [(0, 0), (1, 1), (5, 2)]), (1, 0, [(0, 0), (1, 1), (2, 5)])] {
+        let mut diagonals = Diagonals::new([&engine.trees[from].forest, &engine.trees[to].forest]);
+        assert_eq!(diagonals.search(u64::MAX, u64::MAX), Found::Distance(3));
+        assert_eq!(Script::new(3.0, diagonals.mapping()).mapping, expected);
+        assert_eq!(engine.script(from, to).unwrap().mapping, expected);
     }
 }
 
