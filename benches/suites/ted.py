@@ -25,7 +25,9 @@ def install() -> dict[str, Command]:
     if not python.exists():
         subprocess.run([sys.executable, "-m", "venv", environment], check=True)
     subprocess.run([python, "-m", "pip", "install", "-q", "x-ted==0.2.0", "edist==1.2.2"], check=True)
-    subprocess.run(["cargo", "build", "-q", "--release", "--target-dir", target], cwd=PEERS / "apted", check=True)
+    subprocess.run(
+        ["cargo", "build", "-q", "--release", "--target-dir", target], cwd=PEERS / "apted", check=True
+    )
     peers: dict[str, Command] = {name: [python, PEERS / "ted_peer.py", name] for name in ["x-ted", "edist"]}
     return {**peers, "apted": [target / "release" / "apted-peer"]}
 
@@ -54,7 +56,7 @@ def fastest(peers: list[Peer]) -> Peer:
 
 
 def compare(workload: str, commands: dict[str, Command]) -> Row:
-    own = dtdsim("ted", *arguments(workload), runs=5)
+    own = dtdsim("ted", *arguments(workload))
     peers = [Peer(name, command, workload) for name, command in commands.items()]
     if workload == "large.pairs":
         timings = [(peer, peer.time(1, limit=60)) for peer in peers]

@@ -34,7 +34,9 @@ def on_versions() -> Iterator[Row]:
         for command in commands if edits == 20 else commands[:2]:
             own = dtdsim(*command, *files)
             shown = " ".join(command).removesuffix(f" {costs[1]}")
-            yield Row(shown, f"100,000 elements, {edits:,} edits", own.cpu, own.megabytes, "tree", reading.cpu)
+            yield Row(
+                shown, f"100,000 elements, {edits:,} edits", own.cpu, own.megabytes, "tree", reading.cpu
+            )
 
 
 def in_search() -> Iterator[Row]:
@@ -42,7 +44,14 @@ def in_search() -> Iterator[Row]:
     every_pair = dtdsim("ted", trees, runs=1)
     for option in [["--top", "1"], ["--within", "5"]]:
         own = dtdsim("ted", trees, *option, runs=1)
-        yield Row(" ".join(["ted", *option]), "10,000 small trees", own.cpu, own.megabytes, "all pairs", every_pair.cpu)
+        yield Row(
+            " ".join(["ted", *option]),
+            "10,000 small trees",
+            own.cpu,
+            own.megabytes,
+            "all pairs",
+            every_pair.cpu,
+        )
 
 
 def run() -> Iterator[Row]:

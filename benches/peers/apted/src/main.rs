@@ -11,7 +11,8 @@ fn main() {
     let trees = Vec::from_iter(read(trees).lines().map(|line| parser.from_string(line)));
     for line in read(distances).lines().step_by(step.parse().expect("STEP is a number")) {
         let numbers = Vec::from_iter(line.split(' ').map(|word| word.parse::<usize>().expect("a number")));
-        let found = APTED::new(StringUnitCostModel).compute_edit_distance(&trees[numbers[0] - 1], &trees[numbers[1] - 1]);
+        let found = APTED::new(StringUnitCostModel)
+            .compute_edit_distance(&trees[numbers[0] - 1], &trees[numbers[1] - 1]);
         assert_eq!(found as usize, numbers[2]);
     }
 }
