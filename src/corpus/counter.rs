@@ -69,7 +69,7 @@ impl Counter {
     }
 
     /// A node starts.
-    #[inline]
+    #[inline(always)]
     pub fn open(&mut self, position: Position, line: u64) {
         self.nodes += 1;
         let Some((slot, parent_line)) = self.open.pop() else { return self.open_root(position.child, line) };
@@ -80,7 +80,7 @@ impl Counter {
     }
 
     /// The innermost open node ends.
-    #[inline]
+    #[inline(always)]
     pub fn close(&mut self) {
         if let Some((slot, line)) = self.open.pop() {
             self.take(self.slots[slot as usize].end, line);
@@ -92,7 +92,7 @@ impl Counter {
         CountedDocument { root, nodes: self.nodes, counter: self }
     }
 
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, transition: u32, line: u64) {
         let count = &mut self.counts[transition as usize];
         if *count == 0 {

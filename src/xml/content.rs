@@ -8,7 +8,7 @@ use quick_xml::events::Event;
 use super::Parser;
 use super::event::{Handler, Passage, Place};
 use super::include::Inclusions;
-use super::names::Namespaces;
+use super::names::{NameId, Namespaces};
 use super::tag::WrittenAttribute;
 use super::window::{Beyond, Window};
 use crate::resource::{Resource, Stream};
@@ -41,7 +41,7 @@ pub struct Document<'d, 'r> {
 }
 
 pub struct OpenElement {
-    pub name: &'static str,
+    pub name: NameId,
     pub namespaces_mark: usize,
 }
 
@@ -133,7 +133,7 @@ impl<'d, 'r> Document<'d, 'r> {
     pub fn check_closed(&self, whole: &str) -> Result<()> {
         match self.open[self.floor..].last() {
             Some(open) => {
-                Err(Error::malformed(format!("{whole} ends while element {} is still open", open.name)))
+                Err(Error::malformed(format!("{whole} ends while element {} is still open", self.parser.names[open.name].name.qualified)))
             }
             None if !self.has_root => Err(Error::malformed("the file has no root element")),
             None => Ok(()),
@@ -149,13 +149,12 @@ impl<'d, 'r> Document<'d, 'r> {
         let config = tokens.config_mut();
         // End tags are matched here, across windows and entities.
         (config.check_end_names, config.allow_unmatched_ends, config.check_comments) = (false, true, true);
-        while let Some(&first) = bytes.get(at) {
+        loop {
+            at = self.plain_content(passage, at)?;
+            let Some(&first) = bytes.get(at) else { break };
             let place = passage.place(at);
             let parsed = match first {
-                b'<' => match self.expected_end_tag(&bytes[at..]) {
-                    Some(len) => self.close().map(|()| Some(len)).map_err(Fault::from),
-                    None => self.markup(&mut tokens, place),
-                },
+                b'<' => self.markup(&mut tokens, place),
                 b'&' => self.reference(place),
                 _ => self.character_data(place),
             };
@@ -167,17 +166,7 @@ impl<'d, 'r> Document<'d, 'r> {
         Ok(at)
     }
 
-    /// The length of the innermost element's end tag, if `bytes` start with it in its plainest spelling.
-    #[inline]
-    fn expected_end_tag(&self, bytes: &[u8]) -> Option<usize> {
-        let name = self.open[self.floor..].last()?.name.as_bytes();
-        let tag = bytes.get(..name.len() + 3)?;
-        (tag[1] == b'/' && tag[name.len() + 2] == b'>' && &tag[2..name.len() + 2] == name)
-            .then_some(tag.len())
-    }
-
     /// CharData ::= [^<&]* - ([^<&]* ']]>' [^<&]*)
-    #[inline]
     fn character_data(&mut self, place: Place) -> Parsed {
         let rest = place.rest();
         let bytes = rest.as_bytes();
@@ -188,10 +177,7 @@ impl<'d, 'r> Document<'d, 'r> {
                 return Ok(None);
             }
         }
-        let len = match bytes.get(1) {
-            Some(b'<') => 1,
-            _ => memchr::memchr3(b'<', b'&', b']', &bytes[1..]).map_or(bytes.len(), |found| found + 1),
-        };
+        let len = memchr::memchr3(b'<', b'&', b']', &bytes[1..]).map_or(bytes.len(), |found| found + 1);
         if !self.open.is_empty() {
             self.text(&rest[..len], place);
         } else if !syntax::is_blank(&rest[..len]) {
@@ -211,7 +197,6 @@ impl<'d, 'r> Document<'d, 'r> {
         Fault::new(0, format!("{what} {} the root element", if self.has_root { "after" } else { "before" }))
     }
 
-    #[inline]
     fn markup<'t>(&mut self, tokens: &mut quick_xml::Reader<&'t [u8]>, place: Place<'t>) -> Parsed {
         let rest = place.rest();
         *tokens.get_mut() = rest.as_bytes();

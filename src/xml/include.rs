@@ -49,12 +49,12 @@ impl Default for Inclusions {
 }
 
 impl Inclusions {
-    #[inline]
+    #[inline(always)]
     pub fn hides_content(&self) -> bool {
         self.hides_content
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn enter(&mut self, element: &Element, depth: usize) -> Directive {
         if self.namespaces.contains(&element.name.namespace) {
             self.enter_directive(element, depth)
@@ -95,7 +95,7 @@ impl Inclusions {
     }
 
     /// Ends the element at `depth`, and says whether the handler was told of its start.
-    #[inline]
+    #[inline(always)]
     pub fn leave(&mut self, depth: usize) -> Result<bool> {
         if depth != self.depth {
             return Ok(!self.hides_content);

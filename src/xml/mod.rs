@@ -8,12 +8,14 @@ mod entity;
 mod event;
 mod include;
 mod names;
+mod plain;
 mod pointer;
 mod tag;
 mod window;
 
 use std::path::PathBuf;
 
+use fearless_simd::Level;
 use rustc_hash::FxHashSet;
 
 pub use event::{Attribute, Element, Handler, Name, Place, Prolog};
@@ -27,6 +29,8 @@ use crate::schema::dtd::DtdLibrary;
 pub struct Parser<'r> {
     resolver: &'r Resolver,
     dtds: &'r DtdLibrary,
+    /// The instruction set of the short cut through plain content. Tests turn that off.
+    level: Option<Level>,
     names: names::Names,
     spare_buffers: Vec<Vec<u8>>,
     budget: ExpansionBudget,
@@ -46,7 +50,7 @@ impl<'r> Parser<'r> {
     /// A parser that finds files with `resolver` and keeps DTDs in `dtds`.
     pub fn new(resolver: &'r Resolver, dtds: &'r DtdLibrary) -> Self {
         let (names, spare_buffers, budget, nesting, included) = Default::default();
-        Self { resolver, dtds, names, spare_buffers, budget, nesting, included }
+        Self { resolver, dtds, level: Some(Level::new()), names, spare_buffers, budget, nesting, included }
     }
 
     /// Tells `handler` the content of `document`. After an error, what it was told must be discarded.

@@ -8,19 +8,25 @@ use quick_xml::events::attributes::AttrError;
 use super::content::{Document, OpenElement};
 use super::event::{Element, Place, Prolog};
 use super::include::Directive;
+use super::names::NameId;
 use crate::syntax::{self, Fault, QualifiedName};
-use crate::{Error, Label, Result, limits};
+use crate::{Error, Result, limits};
 
 /// An attribute as a start tag has it.
 pub struct WrittenAttribute {
     pub name: QualifiedName,
-    /// Where its value lies in the tag.
+    /// Where its value lies, counted from the `<` of the tag.
     span: Range<usize>,
     /// Its value, where that is not just what is written.
     normalised: Option<String>,
 }
 
 impl WrittenAttribute {
+    #[inline(always)]
+    pub fn plain(name: QualifiedName, span: Range<usize>) -> Self {
+        Self { name, span, normalised: None }
+    }
+
     pub fn value<'v>(&'v self, tag: &'v str) -> &'v str {
         self.normalised.as_deref().unwrap_or_else(|| &tag[self.span.clone()])
     }
@@ -28,39 +34,48 @@ impl WrittenAttribute {
 
 impl Document<'_, '_> {
     /// STag ::= '<' Name (S Attribute)* S? '>'
-    #[inline]
     pub fn start_tag(&mut self, tag: &BytesStart, place: Place) -> Result<(), Fault> {
         let written = tag.name().0;
         let name = self.parser.names.get(written).ok_or_else(|| bad_element_name(written))?;
         if self.open.is_empty() {
             self.begin_root()?;
-        } else if self.open.len() >= limits::DEPTH {
-            return Err(Error::limit(format!("elements nest past the limit of {}", limits::DEPTH)).into());
         }
-        self.open
-            .push(OpenElement { name: name.qualified.as_str(), namespaces_mark: self.namespaces.mark() });
+        self.read_attributes(tag).map_err(|fault| fault.after("<".len()))?;
+        self.open_element(name, place).map_err(|fault| Fault { offset: fault.offset - place.offset, ..fault })
+    }
+
+    /// Starts the element at `place`, whose attributes have been read. A fault's offset is in the passage.
+    #[inline(always)]
+    pub fn open_element(&mut self, id: NameId, place: Place) -> Result<(), Fault> {
+        let located = |error| Fault { offset: place.offset, error };
+        if self.open.len() >= limits::DEPTH {
+            return Err(located(Error::limit(format!("elements nest past the limit of {}", limits::DEPTH))));
+        }
+        self.open.push(OpenElement { name: id, namespaces_mark: self.namespaces.mark() });
+        let (name, tag) = (self.parser.names[id].name, place.rest());
         for bindings in self.dtd.bindings(name.qualified) {
-            self.parser.budget.spend(bindings.len())?;
+            self.parser.budget.spend(bindings.len()).map_err(located)?;
             bindings.iter().for_each(|&(prefix, uri)| self.namespaces.bind(prefix, uri));
         }
-        self.attributes.clear();
-        if tag.len() > written.len() {
-            self.read_attributes(tag).map_err(|fault| fault.after("<".len()))?;
+        for attribute in &self.attributes {
+            if let Some(prefix) = attribute.name.binds {
+                self.namespaces.bind_written(prefix, attribute.value(tag));
+            }
         }
-        let element = Element {
-            name: self.namespaces.of_element(name),
-            place,
-            tag,
-            written: &self.attributes,
-            namespaces: &self.namespaces,
-            dtd: &self.dtd,
-        };
+        if self.attributes.len() > 1
+            && let Some(again) = repeated(&self.attributes)
+        {
+            let cause = format!("the attribute {} is given twice", again.name.qualified);
+            return Err(Fault::new(place.offset + again.span.start, cause));
+        }
+        let (name, namespaces) = (self.namespaces.of_element(name), &self.namespaces);
+        let element = Element { name, place, tag, written: &self.attributes, namespaces, dtd: &self.dtd };
         match self.inclusions.enter(&element, self.open.len()) {
-            Directive::Pass => self.handler.start(&element)?,
-            Directive::Hide => {}
-            Directive::Include(request) => self.include(&request, place)?,
+            Directive::Pass => self.handler.start(&element),
+            Directive::Hide => Ok(()),
+            Directive::Include(request) => self.include(&request, place),
         }
-        Ok(())
+        .map_err(located)
     }
 
     #[cold]
@@ -82,6 +97,7 @@ impl Document<'_, '_> {
     /// Attribute ::= Name S? '=' S? AttValue
     fn read_attributes(&mut self, tag: &BytesStart) -> Result<(), Fault> {
         let offset_of = |part: &str| part.as_ptr() as usize - tag.as_ptr() as usize;
+        self.attributes.clear();
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute.map_err(bad_attribute)?;
             let (key, value) = (attribute.key.0, &*attribute.value);
@@ -89,31 +105,21 @@ impl Document<'_, '_> {
             if !syntax::is_space(tag.as_bytes()[at - 1].into()) {
                 return Err(Fault::new(at, "attributes need a space between them"));
             }
-            let name = self.parser.names.get(key);
-            let name = name.ok_or_else(|| Fault::new(at, format!("`{key:.40}` is no attribute name")))?;
-            let is_plain =
-                !value.bytes().fold(false, |any, byte| any | (byte == b'&') | (byte == b'<') | (byte < b' '));
-            let normalised = (!is_plain).then(|| self.attribute_value(value)).transpose();
-            let normalised = normalised.map_err(|error| Fault { offset: start, error })?;
-            if let Some(prefix) = name.binds {
-                self.namespaces.bind(prefix, Label::new(normalised.as_deref().unwrap_or(value)));
-            }
-            self.attributes.push(WrittenAttribute { name, span: start..start + value.len(), normalised });
+            let id = self.parser.names.get(key);
+            let id = id.ok_or_else(|| Fault::new(at, format!("`{key:.40}` is no attribute name")))?;
+            let normalised = value.contains(['&', '<', '\t', '\n', '\r']).then(|| self.attribute_value(value));
+            let normalised = normalised.transpose().map_err(|error| Fault { offset: start, error })?;
+            let span = "<".len() + start.."<".len() + start + value.len();
+            self.attributes.push(WrittenAttribute { name: self.parser.names[id].name, span, normalised });
         }
-        match repeated(&self.attributes) {
-            Some(again) => Err(Fault::new(
-                again.span.start,
-                format!("the attribute {} is given twice", again.name.qualified),
-            )),
-            None => Ok(()),
-        }
+        Ok(())
     }
 
     /// ETag ::= '</' Name S? '>'
     pub fn end_tag(&mut self, name: &str) -> Result<()> {
-        let cause = match self.open[self.floor..].last() {
-            Some(open) if open.name == name => return self.close(),
-            Some(open) => format!("</{name:.60}> does not close the open element {}", open.name),
+        let cause = match self.open[self.floor..].last().map(|open| self.parser.names[open.name].name.qualified) {
+            Some(open) if open.as_str() == name => return self.close(),
+            Some(open) => format!("</{name:.60}> does not close the open element {open}"),
             None if self.floor > 0 => {
                 format!("</{name:.60}> closes an element that started outside this entity")
             }
@@ -123,7 +129,7 @@ impl Document<'_, '_> {
     }
 
     /// Ends the innermost element.
-    #[inline]
+    #[inline(always)]
     pub fn close(&mut self) -> Result<()> {
         let was_passed = self.inclusions.leave(self.open.len())?;
         if let Some(open) = self.open.pop() {

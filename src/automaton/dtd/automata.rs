@@ -82,7 +82,7 @@ impl Automata {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, from: StateId, name: Label) -> Result<Step> {
         match self.steps.get(&(from, name)) {
             Some(&step) => Ok(step),

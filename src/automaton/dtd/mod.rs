@@ -48,18 +48,18 @@ impl DtdTyper {
     }
 
     /// An element with this qualified name starts.
-    #[inline]
+    #[inline(always)]
     pub fn start(&mut self, name: Label) -> Result<Placement> {
         Ok(self.step(name)?.placement)
     }
 
     /// The innermost open element ends.
-    #[inline]
+    #[inline(always)]
     pub fn end(&mut self) {
         self.state = self.outer.pop().unwrap_or_default();
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, name: Label) -> Result<Step> {
         let step = self.current.step(self.state, name)?;
         self.outer.push(step.next);
