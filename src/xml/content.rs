@@ -132,9 +132,10 @@ impl<'d, 'r> Document<'d, 'r> {
     /// Checks that `whole`, a file or an entity that has ended, closed all that it opened.
     pub fn check_closed(&self, whole: &str) -> Result<()> {
         match self.open[self.floor..].last() {
-            Some(open) => {
-                Err(Error::malformed(format!("{whole} ends while element {} is still open", self.parser.names[open.name].name.qualified)))
-            }
+            Some(open) => Err(Error::malformed(format!(
+                "{whole} ends while element {} is still open",
+                self.parser.names[open.name].name.qualified
+            ))),
             None if !self.has_root => Err(Error::malformed("the file has no root element")),
             None => Ok(()),
         }

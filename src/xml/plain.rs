@@ -37,7 +37,8 @@ macro_rules! find {
 /// How many bytes two blocks start with in common.
 #[inline(always)]
 fn common_len<S: Simd>(simd: S, a: &Block, b: &Block) -> usize {
-    u8x32::load_array_ref(simd, a).simd_eq(u8x32::load_array_ref(simd, b)).to_bitmask().trailing_ones() as usize
+    u8x32::load_array_ref(simd, a).simd_eq(u8x32::load_array_ref(simd, b)).to_bitmask().trailing_ones()
+        as usize
 }
 
 impl Document<'_, '_> {
@@ -53,7 +54,10 @@ impl Document<'_, '_> {
     fn plain_tokens<S: Simd>(&mut self, simd: S, passage: &Passage, mut at: usize) -> Result<usize, Fault> {
         let bytes = passage.text.as_bytes();
         while let Some(innermost) = self.open[self.floor..].last().map(|open| open.name) {
-            let Some(tag) = find!(simd, bytes, at, |v| v.simd_eq(b'<') | v.simd_eq(b'&') | v.simd_eq(b']')) else { break };
+            let Some(tag) = find!(simd, bytes, at, |v| v.simd_eq(b'<') | v.simd_eq(b'&') | v.simd_eq(b']'))
+            else {
+                break;
+            };
             if self.wants_text && tag > at {
                 self.text(&passage.text[at..tag], passage.place(at));
             }
@@ -80,7 +84,8 @@ impl Document<'_, '_> {
     #[inline(always)]
     fn plain_end_tag<S: Simd>(&self, simd: S, bytes: &[u8], tag: usize, expected: NameId) -> Option<usize> {
         let (written, known) = (block(bytes, tag + 2)?, &self.parser.names[expected]);
-        (written.get(known.len) == Some(&b'>') && common_len(simd, written, &known.start) >= known.len).then_some(known.len + 3)
+        (written.get(known.len) == Some(&b'>') && common_len(simd, written, &known.start) >= known.len)
+            .then_some(known.len + 3)
     }
 
     /// '<' Name (S Name '="' [^"<&]* '"')* S? '/'? '>'
@@ -106,11 +111,15 @@ impl Document<'_, '_> {
                 return None;
             }
             let value = equals + 2;
-            at = find!(simd, bytes, value, |v| v.simd_eq(b'"') | v.simd_eq(b'<') | v.simd_eq(b'&') | v.simd_lt(b' '))?;
+            at = find!(simd, bytes, value, |v| v.simd_eq(b'"')
+                | v.simd_eq(b'<')
+                | v.simd_eq(b'&')
+                | v.simd_lt(b' '))?;
             if bytes[at] != b'"' {
                 return None;
             }
-            self.attributes.push(WrittenAttribute::plain(self.parser.names[name].name, value - tag..at - tag));
+            self.attributes
+                .push(WrittenAttribute::plain(self.parser.names[name].name, value - tag..at - tag));
             at += 1;
         }
     }
@@ -120,7 +129,9 @@ impl Document<'_, '_> {
     fn plain_name<S: Simd>(&mut self, simd: S, bytes: &[u8], at: usize) -> Option<(NameId, usize)> {
         let written = block(bytes, at)?;
         let v = u8x32::load_array_ref(simd, written);
-        let len = (v.simd_le(b' ') | v.simd_eq(b'>') | v.simd_eq(b'/') | v.simd_eq(b'=')).to_bitmask().trailing_zeros() as usize;
+        let len = (v.simd_le(b' ') | v.simd_eq(b'>') | v.simd_eq(b'/') | v.simd_eq(b'='))
+            .to_bitmask()
+            .trailing_zeros() as usize;
         if !(1..BLOCK).contains(&len) {
             return None;
         }
@@ -151,7 +162,12 @@ mod tests {
 
     impl Handler for Transcript {
         fn start(&mut self, element: &Element) -> Result<()> {
-            self.0 += &format!("<{:?} {:?} {}>", element.name, Vec::from_iter(element.attributes()), element.line());
+            self.0 += &format!(
+                "<{:?} {:?} {}>",
+                element.name,
+                Vec::from_iter(element.attributes()),
+                element.line()
+            );
             Ok(())
         }
 
@@ -170,17 +186,38 @@ mod tests {
     }
 
     fn content() -> impl Strategy<Value = String> {
-        let name = || prop::sample::select(vec!["a", "ab", "p:a", "é", "xmlns:p", "thirty-one-bytes-is-the-longest", "thirty-two-bytes-is-one-too-many"]);
-        let text = || prop::sample::select(vec!["", " ", "é\n", "&lt;", "]", ">", "'", "text that runs on past the end of a block"]);
+        let name = || {
+            prop::sample::select(vec![
+                "a",
+                "ab",
+                "p:a",
+                "é",
+                "xmlns:p",
+                "thirty-one-bytes-is-the-longest",
+                "thirty-two-bytes-is-one-too-many",
+            ])
+        };
+        let text = || {
+            prop::sample::select(vec![
+                "",
+                " ",
+                "é\n",
+                "&lt;",
+                "]",
+                ">",
+                "'",
+                "text that runs on past the end of a block",
+            ])
+        };
         let space = || prop::sample::select(vec![" ", " ", "\r\n\t"]);
-        let attribute = (space(), name(), text()).prop_map(|(space, name, value)| format!("{space}{name}=\"{value}\""));
+        let attribute =
+            (space(), name(), text()).prop_map(|(space, name, value)| format!("{space}{name}=\"{value}\""));
         text().prop_map(String::from).prop_recursive(3, 20, 4, move |inner| {
-            (name(), prop::collection::vec(attribute.clone(), 0..3), prop::collection::vec(inner, 0..5)).prop_map(
-                |(name, attributes, children)| match children.concat() {
+            (name(), prop::collection::vec(attribute.clone(), 0..3), prop::collection::vec(inner, 0..5))
+                .prop_map(|(name, attributes, children)| match children.concat() {
                     empty if empty.is_empty() => format!("<{name}{}/>", attributes.concat()),
                     children => format!("<{name}{}>{children}</{name}>", attributes.concat()),
-                },
-            )
+                })
         })
     }
 

@@ -107,7 +107,8 @@ impl Document<'_, '_> {
             }
             let id = self.parser.names.get(key);
             let id = id.ok_or_else(|| Fault::new(at, format!("`{key:.40}` is no attribute name")))?;
-            let normalised = value.contains(['&', '<', '\t', '\n', '\r']).then(|| self.attribute_value(value));
+            let normalised =
+                value.contains(['&', '<', '\t', '\n', '\r']).then(|| self.attribute_value(value));
             let normalised = normalised.transpose().map_err(|error| Fault { offset: start, error })?;
             let span = "<".len() + start.."<".len() + start + value.len();
             self.attributes.push(WrittenAttribute { name: self.parser.names[id].name, span, normalised });
@@ -117,14 +118,15 @@ impl Document<'_, '_> {
 
     /// ETag ::= '</' Name S? '>'
     pub fn end_tag(&mut self, name: &str) -> Result<()> {
-        let cause = match self.open[self.floor..].last().map(|open| self.parser.names[open.name].name.qualified) {
-            Some(open) if open.as_str() == name => return self.close(),
-            Some(open) => format!("</{name:.60}> does not close the open element {open}"),
-            None if self.floor > 0 => {
-                format!("</{name:.60}> closes an element that started outside this entity")
-            }
-            None => format!("</{name:.60}> closes nothing"),
-        };
+        let cause =
+            match self.open[self.floor..].last().map(|open| self.parser.names[open.name].name.qualified) {
+                Some(open) if open.as_str() == name => return self.close(),
+                Some(open) => format!("</{name:.60}> does not close the open element {open}"),
+                None if self.floor > 0 => {
+                    format!("</{name:.60}> closes an element that started outside this entity")
+                }
+                None => format!("</{name:.60}> closes nothing"),
+            };
         Err(Error::malformed(cause))
     }
 
