@@ -1,11 +1,11 @@
 //! Content models as terms, and the steps that a child, an attribute or text takes through them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::terms::{Kinds, Leaf, Order, Shape, Term, Terms};
 use crate::automaton::{Placement, occurrence_number};
-use crate::schema::relaxng::{ElementId, ExpandedName, Grammar, Operator, Pattern, PatternId};
+use crate::schema::relaxng::{ElementId, ExpandedName, Grammar, NameClass, Operator, Pattern, PatternId};
 
 pub(super) const CHILD: Kinds = 1;
 pub(super) const ATTRIBUTE: Kinds = 1 << 1;
@@ -66,8 +66,8 @@ pub(super) fn translate<L: Leaf>(
 pub(super) struct Content {
     /// With its attributes.
     pub whole: Term,
-    /// Its children and text, unless those depend on its attributes.
-    pub children: Option<Term>,
+    /// A simpler term that places children alike and needs no attributes, if there is one.
+    pub unchecked: Option<Term>,
 }
 
 /// One way to take a child.
@@ -126,8 +126,23 @@ impl Contents {
             return content;
         }
         let whole = self.mark(grammar, grammar[element].content, |_, _| {});
-        let children = (!self.is_entangled(whole)).then(|| self.terms.replace(whole, ATTRIBUTE, Term::EMPTY));
-        *self.known.entry(element).or_insert(Content { whole, children })
+        let unchecked = self.in_any_order(grammar, whole).or_else(|| {
+            (!self.is_entangled(whole)).then(|| self.terms.replace(whole, ATTRIBUTE, Term::EMPTY))
+        });
+        *self.known.entry(element).or_insert(Content { whole, unchecked })
+    }
+
+    /// Any sequence of `term`'s children, if no two of its positions have a name in common.
+    /// A name then gives the state and the position, whatever came before.
+    fn in_any_order(&mut self, grammar: &Grammar, term: Term) -> Option<Term> {
+        let (mut names, mut leaves) = (FxHashSet::default(), Vec::new());
+        for item in self.terms.next_leaves(term, CHILD, Order::Any) {
+            let Item::Child(child, _) = item else { continue };
+            let NameClass::Name(name) = grammar[child].names else { return None };
+            leaves.push(names.insert(name).then(|| self.terms.leaf(item))?);
+        }
+        let any = self.terms.choice(&leaves);
+        Some(self.terms.zero_or_more(any))
     }
 
     /// Whether attributes share a choice or a repetition with children or text.
@@ -178,7 +193,7 @@ impl Contents {
             .filter(|found| found.content.whole != Term::DEAD)
             .collect();
         if moves.is_empty() {
-            let content = Content { whole: Term::EMPTY, children: Some(Term::EMPTY) };
+            let content = Content { whole: Term::EMPTY, unchecked: Some(Term::EMPTY) };
             moves.push(Move {
                 element: None,
                 content,

@@ -88,8 +88,8 @@ impl<T> GrammarTyper<T> {
         let Some(only) = self.runs.open_decided(expanded(element.name)) else {
             return self.start_undecided(element, token, sink);
         };
-        match only.content.children {
-            Some(children) if self.report.is_none() => _ = self.runs.narrow(|_, _| children),
+        match only.content.unchecked {
+            Some(simpler) if self.report.is_none() => _ = self.runs.narrow(|_, _| simpler),
             _ => self.take_attributes(element),
         }
         sink(Event::Start(token, only.placement));

@@ -88,25 +88,43 @@ impl Search {
         *self.derivatives.entry((term, label)).or_insert_with(derive)
     }
 
-    /// Splits off the parts that two interleaves share. No order of those can tell the two apart,
-    /// so one shortest sequence stands for all.
+    /// Splits off the parts shared by the interleaves that two terms start with. Where their labels
+    /// occur nowhere else, no order of them tells the two apart, so one shortest sequence stands for all.
     fn cancel(&mut self, pair: [Term; 2]) -> Option<(Term, [Term; 2])> {
-        let [own, other] = pair.map(|term| self.strands(&term).to_vec());
-        let common: Vec<_> = own.iter().copied().filter(|strand| other.contains(strand)).collect();
-        let [own, other] = [own, other]
-            .map(|strands| strands.into_iter().filter(|strand| !common.contains(strand)).collect::<Vec<_>>());
-        let labels = |strands: &[Term]| -> Vec<_> {
-            strands.iter().flat_map(|&strand| self.terms.next_leaves(strand, LABEL, Order::Any)).collect()
-        };
-        let shared: FxHashSet<_> = labels(&common).into_iter().collect();
-        let is_repeated = pair.iter().any(|term| self.strands(term).windows(2).any(|two| two[0] == two[1]));
-        if shared.is_empty()
-            || is_repeated
-            || labels(&[&own[..], &other].concat()).iter().any(|label| shared.contains(label))
-        {
+        let [(mut own, own_tails), (mut other, other_tails)] = pair.map(|term| self.opening(term));
+        if own.len() == 1 && other.len() == 1 {
             return None;
         }
-        Some((self.terms.interleave(&common), [own, other].map(|strands| self.terms.interleave(&strands))))
+        let mut take_twin = |strand: Term| Some(other.remove(other.iter().position(|&twin| twin == strand)?));
+        let common: Vec<_> = own.extract_if(.., |strand| take_twin(*strand).is_some()).collect();
+        let sections = [common.clone(), [&own[..], &other].concat(), [&own_tails[..], &other_tails].concat()];
+        if common.is_empty() || !self.are_disjoint(&sections) {
+            return None;
+        }
+        let rests = [(own, own_tails), (other, other_tails)].map(|(strands, tails)| {
+            let head = self.terms.interleave(&strands);
+            tails.into_iter().rfold(head, |head, tail| self.terms.group(&[head, tail]))
+        });
+        Some((self.terms.interleave(&common), rests))
+    }
+
+    /// The strands that `term` starts with, and the terms that follow them, last first.
+    fn opening(&self, mut term: Term) -> (Vec<Term>, Vec<Term>) {
+        let mut tails = Vec::new();
+        while let Shape::Group([head, tail]) = *self.terms.shape(term) {
+            tails.push(tail);
+            term = head;
+        }
+        (self.strands(&term).to_vec(), tails)
+    }
+
+    /// Whether no label occurs in two of `sections`.
+    fn are_disjoint(&self, sections: &[Vec<Term>]) -> bool {
+        let mut owners = FxHashMap::default();
+        sections.iter().enumerate().all(|(section, terms)| {
+            let mut labels = terms.iter().flat_map(|&term| self.terms.next_leaves(term, LABEL, Order::Any));
+            labels.all(|label| *owners.entry(label).or_insert(section) == section)
+        })
     }
 
     /// The parts of an interleave, or else the term alone.

@@ -93,6 +93,7 @@ fn faults_have_a_line_a_column_and_a_cause() {
     for (inside, message) in [
         ("<zeroOrMor/>", "s:2:1: <zeroOrMor> is not allowed here in <element>"),
         ("<ref nam='b'/>", "s:2:1: <ref> has no attribute 'nam'"),
+        ("<empty/>\n  words", "s:3:3: <element> cannot hold text"),
         ("<choice/>", "s:2:1: <choice> needs a pattern"),
         ("<text>", "s:2:7: "),
     ] {

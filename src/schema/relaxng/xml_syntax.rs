@@ -6,7 +6,7 @@ use super::datatype::{is_uri, trim};
 use super::load::Loader;
 use super::syntax::{Definition, Fault, Kind, Node, Place, Result};
 use super::{ExpandedName, NAMESPACE, NameClass, Operator, XSD_NAMESPACE, is_local_name};
-use crate::syntax::is_blank;
+use crate::syntax::{is_blank, space_len};
 use crate::{Error, Label};
 
 pub(super) fn parse(loader: &mut Loader, file: usize, text: &str, namespace: Label) -> Result<Node> {
@@ -71,8 +71,10 @@ impl<'d> Tag<'d> {
 
     /// The children that are not annotations.
     fn children(self) -> Result<Vec<Self>> {
-        if self.node.children().any(|node| node.is_text() && !node.text().is_none_or(is_blank)) {
-            return Err(self.fault("cannot hold text"));
+        let is_words = |node: &roxmltree::Node| node.is_text() && !node.text().is_none_or(is_blank);
+        if let Some(words) = self.node.children().find(is_words) {
+            let offset = words.range().start + words.text().map_or(0, space_len);
+            return Err(Self { at: Place { offset, ..self.at }, ..self }.fault("cannot hold text"));
         }
         let own = self.node.children().filter(|node| node.tag_name().namespace() == Some(NAMESPACE));
         own.map(|node| self.child(node)).collect()

@@ -69,7 +69,7 @@ fn wide_interleaves_are_compared_without_trying_every_order() {
     let record = |repeat: &str, last: &str| {
         let fields: String =
             (10..60).map(|number| format!("element e{number} {{ empty }}{repeat} & ")).collect();
-        format!("element r {{ {fields} element z {{ empty }}{last} }}")
+        format!("element r {{ ({fields} element z {{ empty }}{last}), element end {{ empty }}? }}")
     };
     assert_eq!(compared(("old", &record("?", "?")), ("new", &record("?", "*"))), ["r changed new z z"]);
     let all: Vec<_> = (10..60).map(|number| format!("e{number}")).collect();
