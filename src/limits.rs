@@ -17,7 +17,7 @@ pub const CONTENT_MODEL_SIZE: usize = 100_000;
 /// Steps spent on building the automata of one DTD.
 pub const AUTOMATON_WORK: u64 = 20_000_000;
 /// RELAX NG patterns within one another, through references. It bounds every recursion over a grammar.
-pub const PATTERN_NESTING: usize = 400;
+pub const PATTERN_NESTING: usize = 200;
 /// Patterns in one RELAX NG content model, once its references are expanded.
 pub const PATTERN_SIZE: u32 = 200_000;
 /// Files in one RELAX NG schema, each counted as often as it is included.

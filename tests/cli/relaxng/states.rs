@@ -128,7 +128,7 @@ fn deep_documents_and_many_open_readings_are_judged_exactly() {
 
 #[test]
 fn deeply_nested_repetitions_stay_small() {
-    let model = (0..90).fold("a".to_owned(), |inner, _| format!("({inner}, b?)*"));
+    let model = (0..45).fold("a".to_owned(), |inner, _| format!("({inner}, b?)*"));
     let schema =
         format!("start = element r {{ {model} }} a = element a {{ empty }} b = element b {{ empty }}");
     assert_eq!(
