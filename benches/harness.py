@@ -62,8 +62,18 @@ def dtdsim(*arguments: str | Path, threads: int = 1, runs: int = 3) -> Timing:
     return measure([DTDSIM, "-j", str(threads), *arguments], runs)
 
 
+def output(*arguments: str | Path) -> list[list[str]]:
+    """The tab-separated rows that dtdsim prints."""
+    text = subprocess.check_output([DTDSIM, "-q", *arguments], text=True, env=_environment())
+    return [line.split("\t") for line in text.splitlines()]
+
+
+def _environment() -> dict[str, str]:
+    return {**os.environ, "XML_CATALOG_FILES": str(data("schemas/catalog.xml"))}
+
+
 def _run_once(command: Command, limit: float) -> Timing:
-    environment = {**os.environ, "XML_CATALOG_FILES": str(data("schemas/catalog.xml"))}
+    environment = _environment()
     with tempfile.NamedTemporaryFile("r") as memory, tempfile.TemporaryFile("w+") as errors:
         # GNU time measures memory, since a child of Python starts with Python's own peak.
         wrapped: Command = ["time", "-qf%M", "-o", memory.name, "timeout", str(limit), *command]

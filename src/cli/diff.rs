@@ -55,6 +55,7 @@ impl Args {
     pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
         let mut reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
         let pricing = self.edit.load(&mut reader)?;
+        reader.choose_masks(&[&self.a, &self.b].map(|path| file_of(path).unwrap_or(path).into()));
         let (a, b) = rayon::join(|| one_tree(&reader, &self.a), || one_tree(&reader, &self.b));
         let trees = [a?, b?];
         let script = pricing.engine(&reader, &trees).script(0, 1)?;
@@ -78,10 +79,14 @@ impl Args {
     }
 }
 
+/// The FILE of FILE:N.
+fn file_of(path: &Path) -> Option<&Path> {
+    Some(Path::new(path.to_str()?.rsplit_once(':')?.0)).filter(|file| !path.exists() && file.exists())
+}
+
 fn one_tree(reader: &Reader, path: &Path) -> Result<NamedTree> {
     let name = path.to_string_lossy();
-    let file =
-        name.rsplit_once(':').map(|(file, _)| Path::new(file)).filter(|file| !path.exists() && file.exists());
+    let file = file_of(path);
     let mut trees = reader.trees(&[file.unwrap_or(path).into()])?;
     trees.retain(|named| file.is_none() || named.name == name);
     match trees.len() {

@@ -94,12 +94,12 @@ impl Args {
         };
         let model = if let Some(file) = &self.pairs {
             let Pairs { trees, pairs } = Pairs::read(&reader, file)?;
-            training.settings.view = Some(reader.view.clone());
+            training.settings.view = Some(reader.view_as_read());
             training.on_pairs(&trees, &pairs, diagnostics, watch)?
         } else {
             let inputs = self.read.inputs(&reader, self.classes.as_deref().unwrap_or_default())?;
             let trees = learn::in_classes(reader.trees_by_input(&inputs)?);
-            training.settings.view = Some(reader.view.clone());
+            training.settings.view = Some(reader.view_as_read());
             training.on_classes(&trees, self.pairing.unwrap_or_default(), diagnostics, watch)?
         };
         save(&model, self.model.as_deref())?;

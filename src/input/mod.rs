@@ -4,9 +4,12 @@ mod collection;
 mod listing;
 mod manifest;
 mod models;
+mod pictures;
 mod shard;
 mod trees;
 mod walk;
+
+use std::sync::OnceLock;
 
 pub use collection::{Collection, Source};
 pub(crate) use collection::{PROFILE_MAGIC, distinct_names};
@@ -15,6 +18,7 @@ pub use walk::{Total, Visit};
 
 use crate::Result;
 use crate::diagnostics::Diagnostics;
+use crate::image::Encoding;
 use crate::resource::Resolver;
 use crate::schema::dtd::DtdLibrary;
 use crate::schema::{ModelLibrary, Schema};
@@ -35,12 +39,14 @@ pub struct Reader {
     xml_models: ModelLibrary,
     lister: listing::Lister,
     sightings: Sightings,
+    /// How pictures become trees, once the first have been read.
+    encoding: OnceLock<Encoding>,
 }
 
 impl Reader {
     /// A reader that takes content models from `schema`.
     pub fn new(resolver: Resolver, view: View, schema: Schema) -> Self {
-        let (xml_models, lister, sightings) = Default::default();
+        let (xml_models, lister, encoding, sightings) = Default::default();
         Self {
             resolver,
             view: view.normalised(),
@@ -48,6 +54,7 @@ impl Reader {
             xml_models,
             lister,
             sightings,
+            encoding,
         }
     }
 

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::collection::{Input, Kind};
 use super::{Collection, Reader, Source};
 use crate::resource::Resource;
@@ -11,10 +13,10 @@ use crate::xml::Element;
 use crate::{Error, ErrorKind, Label, Result};
 
 /// What a folder that holds no documents may hold instead.
-const OTHER_EXTENSIONS: &[&str] = &["tree", "bracket"];
+const OTHER_EXTENSIONS: &[&str] = &["tree", "bracket", "png"];
 
 impl Reader {
-    /// The trees of documents, folders, archives and bracket files, in order; within a folder, by path.
+    /// The trees of documents, folders, archives, bracket files and pictures, in order; within a folder, by path.
     ///
     /// A file that cannot be read is left out and reported to the diagnostics.
     pub fn trees(&self, arguments: &[PathBuf]) -> Result<Vec<NamedTree>> {
@@ -27,6 +29,7 @@ impl Reader {
         for companion in inputs.extract_if(.., |input| matches!(input.kind, Kind::Companion)) {
             self.note_skipped(&companion.path);
         }
+        self.choose_masks(arguments);
         let names = super::collection::distinct_names(
             inputs.iter().map(|input| (input.name.as_deref(), &*input.path)),
         );
@@ -51,8 +54,7 @@ impl Reader {
         let mut by_input = Vec::new();
         for ((input, collection), mut documents) in inputs.into_iter().zip(collections).zip(documents) {
             documents.sort_by(|(a, _), (b, _)| a.cmp(b));
-            let mut trees =
-                if documents.is_empty() { self.other_trees(&input, &collection)? } else { Vec::new() };
+            let mut trees = if documents.is_empty() { self.other_trees(&input)? } else { Vec::new() };
             trees.extend(documents.into_iter().flat_map(|(path, trees)| name_trees(&path, trees)));
             if let Some(name) = &input.name {
                 let path = input.path.display().to_string();
@@ -65,11 +67,13 @@ impl Reader {
         Ok(by_input)
     }
 
-    /// The trees of an input that gave no documents.
-    fn other_trees(&self, input: &Input, collection: &Collection) -> Result<Vec<NamedTree>> {
-        let mut files = match &input.kind {
+    /// The bracket files and pictures of an input that has no documents, in order.
+    pub(super) fn other_files(&self, input: &Input) -> Result<Vec<Resource>> {
+        let mut files: Vec<Resource> = match &input.kind {
             Kind::Other => vec![Resource::named(&input.path)],
-            Kind::Source(Source::Folder(scope)) if self.documents(collection).next().is_none() => {
+            Kind::Source(source @ Source::Folder(scope))
+                if self.lister.documents(source).next().is_none() =>
+            {
                 self.lister.files(scope, OTHER_EXTENSIONS).collect::<Result<_>>()?
             }
             _ => return Ok(Vec::new()),
@@ -78,9 +82,14 @@ impl Reader {
             return Err(Error::usage("there are no documents here").in_file(&input.path));
         }
         files.sort_by(|a, b| a.path().cmp(b.path()));
+        Ok(files)
+    }
+
+    fn other_trees(&self, input: &Input) -> Result<Vec<NamedTree>> {
+        let files = self.other_files(input)?;
         let mut trees = Vec::new();
-        for file in &files {
-            match self.trees_of_other(file) {
+        for found in files.par_iter().map(|file| self.trees_of_other(file)).collect::<Vec<_>>() {
+            match found {
                 Ok(found) => trees.extend(found),
                 Err(error) if error.kind() == ErrorKind::Usage => return Err(error),
                 Err(error) => self.diagnostics().broken(error),
@@ -90,6 +99,9 @@ impl Reader {
     }
 
     fn trees_of_other(&self, file: &Resource) -> Result<Vec<NamedTree>> {
+        if let Some(trees) = self.trees_of_pictures(file)? {
+            return Ok(trees);
+        }
         let trees = bracket::parse_file(file.path(), &self.resolver.read_text(file)?)?;
         if trees.is_empty() {
             Err(Error::malformed("the file holds no tree").in_file(file.path()))

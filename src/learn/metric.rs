@@ -10,7 +10,7 @@ use crate::edit::{Engine, Neighbour, Observer, Query, Wanted};
 pub enum Metric<'a> {
     /// The cheapest script under some costs.
     Exact(Box<Engine>),
-    /// All scripts under a model. These have no bounds, so a search computes every distance.
+    /// All scripts under a model.
     Stochastic(Box<Scorer<'a>>),
 }
 
@@ -53,33 +53,64 @@ impl Metric<'_> {
         wanted: Wanted,
         observer: &impl Observer,
     ) -> Vec<Vec<Neighbour>> {
-        let scorer = match self {
-            Self::Exact(engine) => return engine.search(queries, targets, wanted, observer),
-            Self::Stochastic(scorer) => scorer,
-        };
-        let search = |query: &Query| {
-            let row = query.among.clone().zip(row(scorer, query, targets, observer));
-            let mut found: Vec<_> = row
-                .map(|(column, distance)| Neighbour { tree: targets[column], column, distance })
-                .filter(|found| {
-                    found.tree != query.tree && found.distance <= wanted.within.unwrap_or(f64::MAX)
-                })
-                .collect();
-            if let Some(count) = wanted.count {
-                found.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-                found.truncate(count);
-                found.shrink_to_fit();
+        match self {
+            Self::Exact(engine) => engine.search(queries, targets, wanted, observer),
+            Self::Stochastic(scorer) => {
+                let search = |query| search(scorer, query, targets, wanted, observer);
+                queries.par_iter().with_max_len(1).map(search).collect()
             }
-            found
-        };
-        queries.par_iter().with_max_len(1).map(search).collect()
+        }
     }
 }
 
+/// The columns of a query. Large trees come in short rows, which must split finely to keep every thread busy.
+fn columns(query: &Query) -> impl IndexedParallelIterator<Item = usize> {
+    query.among.clone().into_par_iter().with_max_len(query.among.len().div_ceil(32).max(1))
+}
+
 fn row(scorer: &Scorer, query: &Query, targets: &[usize], observer: &impl Observer) -> Vec<f64> {
-    // Large trees come in short rows, which must split finely to keep every thread busy.
-    let targets = targets[query.among.clone()].par_iter().with_max_len(query.among.len().div_ceil(32).max(1));
-    targets.map(|&target| observed(scorer, query.tree, target, observer)).collect()
+    columns(query).map(|column| observed(scorer, query.tree, targets[column], observer)).collect()
+}
+
+/// Computes distances in order of their bounds, until no other target can be wanted.
+fn search(
+    scorer: &Scorer,
+    query: &Query,
+    targets: &[usize],
+    wanted: Wanted,
+    observer: &impl Observer,
+) -> Vec<Neighbour> {
+    let by_rank =
+        |a: &Neighbour, b: &Neighbour| a.distance.total_cmp(&b.distance).then(a.column.cmp(&b.column));
+    let bound = |column| Neighbour {
+        tree: targets[column],
+        column,
+        distance: scorer.bound(query.tree, targets[column]),
+    };
+    let mut bounds: Vec<_> =
+        columns(query).filter(|&column| targets[column] != query.tree).map(bound).collect();
+    bounds.sort_unstable_by(by_rank);
+    let (mut found, mut limit, mut computed) = (Vec::new(), wanted.within.unwrap_or(f64::MAX), 0);
+    for bounds in bounds.chunks(rayon::current_num_threads()) {
+        let open = &bounds[..bounds.partition_point(|bound| bound.distance <= limit)];
+        if open.is_empty() {
+            break;
+        }
+        let exact = |bound: &Neighbour| Neighbour {
+            distance: observed(scorer, query.tree, bound.tree, observer),
+            ..*bound
+        };
+        found.par_extend(open.par_iter().map(exact).filter(|near| near.distance <= limit));
+        computed += open.len();
+        if let Some(count) = wanted.count.filter(|&count| found.len() >= count) {
+            found.sort_by(by_rank);
+            found.truncate(count);
+            limit = found.last().map_or(limit, |last| last.distance);
+        }
+    }
+    observer.advanced(query.among.len() - computed);
+    found.sort_by(|a, b| if wanted.count.is_some() { by_rank(a, b) } else { a.column.cmp(&b.column) });
+    found
 }
 
 fn observed(scorer: &Scorer, a: usize, b: usize, observer: &impl Observer) -> f64 {

@@ -110,6 +110,8 @@ impl Model {
 pub struct Scorer<'a> {
     trees: Vec<&'a Tree>,
     layouts: Vec<Result<Layout>>,
+    /// The trees as strings, for bounds.
+    strings: Vec<OnceLock<Layout>>,
     square: Square,
     ops: Ops,
     weights: Weights,
@@ -134,6 +136,7 @@ impl<'a> Scorer<'a> {
             .with_unknown(square.unseen(), square.kept * shape_weight);
         let layouts =
             trees.par_iter().map(|tree| Layout::new(tree, ops, |label| square.code(label))).collect();
+        let strings = trees.iter().map(|_| OnceLock::new()).collect();
         let references = |side| References {
             partners: square.partners(side),
             scores: trees.iter().map(|_| OnceLock::new()).collect(),
@@ -142,6 +145,7 @@ impl<'a> Scorer<'a> {
         Self {
             trees: trees.into(),
             layouts,
+            strings,
             square,
             ops,
             weights,
@@ -166,7 +170,21 @@ impl<'a> Scorer<'a> {
 
     /// The score of editing tree `a` into tree `b`.
     pub fn distance(&self, a: usize, b: usize) -> Result<f64> {
-        let joint = self.joint(self.layout(a)?, self.layout(b)?)?;
+        self.score(a, b, self.joint(self.layout(a)?, self.layout(b)?)?)
+    }
+
+    /// A number that [`Self::distance`] is not below, for a fraction of its work.
+    pub(super) fn bound(&self, a: usize, b: usize) -> f64 {
+        let string = |tree: usize| {
+            self.strings[tree]
+                .get_or_init(|| Layout::of_string(self.trees[tree], |label| self.square.code(label)))
+        };
+        // The margin is for rounding, since two chains are their own strings.
+        let of_strings = || self.score(a, b, self.joint(string(a), string(b))? * (1.0 - 1e-12) - 1e-9);
+        if self.ops == Ops::Node { of_strings().unwrap_or(f64::MIN) } else { f64::MIN }
+    }
+
+    fn score(&self, a: usize, b: usize, joint: f64) -> Result<f64> {
         let Some([sources, targets]) = &self.references else { return Ok(joint) };
         let expected =
             (self.reference(a, Side::Source, sources)? + self.reference(b, Side::Target, targets)?) / 2.0;

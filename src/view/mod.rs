@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 pub use sightings::Sightings;
 pub use viewer::{NodeSink, Step, TextLeaf, Viewed, Viewer};
 
+use crate::image::Encoding;
+
 /// The options that turn a document into trees. By default: its elements, by local name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::Args)]
 #[command(next_help_heading = "View")]
@@ -31,6 +33,9 @@ pub struct View {
     /// Keep each element's namespace URI in its label
     #[arg(long)]
     pub namespaces: bool,
+    /// How pictures become trees.
+    #[command(flatten)]
+    pub image: Encoding,
 }
 
 /// What a text leaf is called.
@@ -51,6 +56,8 @@ impl View {
             names.sort();
             names.dedup();
         }
+        self.image.masks.sort_unstable();
+        self.image.masks.dedup();
         self
     }
 
@@ -63,6 +70,6 @@ impl View {
             .flat_map(|(option, names)| names.iter().map(move |name| format!("--{option}={name}")));
         let text = self.text.map(|label| if label == TextLabel::Leaf { "--text" } else { "--text=content" });
         let flags = text.into_iter().chain(self.namespaces.then_some("--namespaces"));
-        named.chain(flags.map(String::from)).collect()
+        named.chain(flags.map(String::from)).chain(self.image.options()).collect()
     }
 }

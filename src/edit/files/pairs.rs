@@ -139,6 +139,7 @@ fn read_files<'a>(reader: &Reader, sources: &'a [Source]) -> Result<Documents<'a
         .collect();
     paths.sort();
     paths.dedup();
+    reader.choose_masks(&Vec::from_iter(paths.iter().map(|&path| path.clone())));
     let by_name =
         |trees: Vec<NamedTree>| trees.into_iter().map(|named| (named.name.clone(), named)).collect();
     let read = |path: &'a PathBuf| Ok((path.as_path(), by_name(reader.trees(std::slice::from_ref(path))?)));

@@ -86,29 +86,41 @@ pub struct LabelUse {
 impl Layout {
     pub fn new(tree: &Tree, ops: Ops, code: impl Fn(Label) -> usize) -> Result<Self> {
         let index = Index::new(tree);
-        let mut builder = Builder::new(tree, &index, code);
+        let mut builder = Builder::new(tree, code);
+        builder.classes = index.classes().into();
         for leaf in (0..tree.len()).filter(|&node| tree.size(node) == 1) {
             builder.complete(leaf);
         }
         match ops {
-            Ops::Node => builder.add_keyroots()?,
+            Ops::Node => builder.add_keyroots(&index)?,
             Ops::Subtree => builder.add_child_lists(),
         }
         Ok(builder.finish())
+    }
+
+    /// The nodes of `tree` in postorder as a row of leaves: a string. Every script between two trees
+    /// is also one between their strings.
+    pub fn of_string(tree: &Tree, code: impl Fn(Label) -> usize) -> Self {
+        let mut builder = Builder::new(tree, code);
+        builder.classes = tree.labels().iter().map(|label| builder.label_places[label]).collect();
+        (0..tree.len()).for_each(|leaf| _ = builder.complete(leaf));
+        builder.add_run((0..tree.len()).zip(0..), None);
+        builder.finish()
     }
 }
 
 struct Builder<'a> {
     tree: &'a Tree,
-    index: &'a Index,
+    /// For each node, a number that equal subtrees share.
+    classes: Vec<u32>,
     layout: Layout,
     label_places: FxHashMap<Label, u32>,
-    /// For each class of the index, its place among the subtrees, once it has one.
+    /// For each class, its place among the subtrees, once it has one.
     places: Vec<Option<u32>>,
 }
 
 impl<'a> Builder<'a> {
-    fn new(tree: &'a Tree, index: &'a Index, code: impl Fn(Label) -> usize) -> Self {
+    fn new(tree: &'a Tree, code: impl Fn(Label) -> usize) -> Self {
         let mut layout = Layout { nodes: tree.len() as f64, ..Layout::default() };
         let mut label_places = FxHashMap::default();
         for &label in tree.labels() {
@@ -118,7 +130,7 @@ impl<'a> Builder<'a> {
             });
             layout.labels[place as usize].nodes += 1.0;
         }
-        Self { tree, index, layout, label_places, places: vec![None; index.class_count()] }
+        Self { tree, classes: Vec::new(), layout, label_places, places: vec![None; tree.len()] }
     }
 
     fn finish(self) -> Layout {
@@ -131,8 +143,8 @@ impl<'a> Builder<'a> {
         layout
     }
 
-    fn add_keyroots(&mut self) -> Result<()> {
-        let (tree, keyroots) = (self.tree, self.index.keyroots().iter().map(|&keyroot| keyroot as usize));
+    fn add_keyroots(&mut self, index: &Index) -> Result<()> {
+        let (tree, keyroots) = (self.tree, index.keyroots().iter().map(|&keyroot| keyroot as usize));
         if keyroots.clone().map(|keyroot| tree.size(keyroot)).sum::<usize>() > MOST_STEPS {
             return Err(Error::limit(format!(
                 "this tree is too deep for a stochastic distance, with over {MOST_STEPS} subforests; \
@@ -179,7 +191,7 @@ impl<'a> Builder<'a> {
     }
 
     fn place(&mut self, node: usize) -> &mut Option<u32> {
-        &mut self.places[self.index.classes()[node] as usize]
+        &mut self.places[self.classes[node] as usize]
     }
 
     /// The place of the subtree of `node`. If it is new, the last step is its child forest.
