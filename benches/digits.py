@@ -29,6 +29,7 @@ METHODS = {
     "string-paper": Method("string", f"--objective conditional {PAPER}", "joint"),
     "quadtree-unit": Method("quadtree"),
     "quadtree-paper": Method("quadtree", f"--objective joint {PAPER}", "joint"),
+    "quadtree-joint": Method("quadtree", "--objective joint --iterations 5"),
     "quadrants-unit": Method("quadrants"),
     "quadrants-neighbours": Method("quadrants", ""),
     "scan-unit": Method("scan"),
@@ -66,7 +67,11 @@ def accuracy(name: str, method: Method, train: Path, test: Path) -> float:
         model = FOLDER / f"{name}.model"
         output("train-ed", "--classes", train, *options, *method.training.split(), "-o", model)
         options = ["--model", model, "--score", method.score]
-    header, *rows = output("classify", "--by", "ted", *options, "--train", train, "--", test)
+    return share_right(*options, "--train", train, "--", test)
+
+
+def share_right(*arguments: str | Path) -> float:
+    header, *rows = output("classify", "--by", "ted", *arguments)
     return sum(row[header.index("collection")] == row[header.index("actual")] for row in rows) / len(rows)
 
 

@@ -81,6 +81,12 @@ impl Model {
         self
     }
 
+    /// The model that gives `(b, a)` the probability that this one gives `(a, b)`.
+    #[must_use]
+    pub fn reversed(self) -> Self {
+        Self { sources: self.targets, targets: self.sources, table: self.table.transpose(), ..self }
+    }
+
     /// Whether `label` is on either side of the table.
     pub fn has_seen(&self, label: Label) -> bool {
         self.sources.code(Some(label)).or(self.targets.code(Some(label))).is_some()

@@ -29,7 +29,7 @@ impl TedArgs {
     }
 
     pub fn classify(&self, reader: &mut Reader, train: &[PathBuf], inputs: &[PathBuf]) -> Result<Verdicts> {
-        let edits = self.edit.load(reader)?;
+        let edits = self.edit.load(reader)?.for_classifying()?;
         let mut trees = learn::in_classes(reader.trees_by_input(train)?);
         let known = trees.len();
         let classes: BTreeSet<Label> = trees.iter().filter_map(|named| named.class).collect();

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::diagnostics::counted;
 use crate::edit::{Costs, Engine, Ops};
 use crate::input::Reader;
-use crate::learn::{Metric, Model, Score, Scorer};
+use crate::learn::{Metric, Model, Objective, Score, Scorer};
 use crate::resource::Resource;
 use crate::tree::NamedTree;
 use crate::{Error, Result};
@@ -56,6 +56,18 @@ impl EditArgs {
 }
 
 impl Edits<'_> {
+    /// The edits from a document to a known one. A conditional model is asked the other way round,
+    /// since what matters is how likely the document is, given the known one.
+    pub fn for_classifying(self) -> Result<Self> {
+        match self.model {
+            Some(model) if model.settings().objective == Objective::Conditional => {
+                let model = model.reversed();
+                Ok(Self { costs: model.costs()?, model: Some(model), ..self })
+            }
+            _ => Ok(self),
+        }
+    }
+
     /// The distances among `trees`. Only a model has a `score`.
     pub fn metric<'t>(
         &self,
