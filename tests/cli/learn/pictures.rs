@@ -72,7 +72,7 @@ fn a_drawing_has_one_tree_however_it_was_saved() {
 #[test]
 fn a_bar_has_two_edges_in_each_row() {
     let tree = shapes().dtdsim("tree new/1.png").ok();
-    assert!(tree.contains("{row13{x2:0}{x4:8}}") && tree.contains("{column13{y0:0}{y6:8}}"), "{tree}");
+    assert!((7..=21).step_by(2).all(|y| tree.contains(&format!("{{row{y}{{x2:0}}{{x4:8}}}}"))), "{tree}");
 }
 
 #[test]
