@@ -38,7 +38,9 @@ METHODS = {
 }
 # For comparing objectives and shape weights, with --validate.
 TRIALS = {
-    f"{form}-{objective}-{weight}": Method(form, f"--objective {objective} --iterations 5 --shape-weight 1/{weight}")
+    f"{form}-{objective}-{weight}": Method(
+        form, f"--objective {objective} --iterations 5 --shape-weight 1/{weight}"
+    )
     for form in ["quadrants", "scan"]
     for objective, weight in [("joint", 1), ("joint", 4), ("joint", 16), ("conditional", 4)]
 }
@@ -79,7 +81,10 @@ def pixel_accuracy(train: range, test: range) -> float:
     """Of the nearest neighbour by Euclidean distance between grey levels. This needs NumPy."""
     numpy = importlib.import_module("numpy")
     (known, classes), (unknown, actual) = (
-        (numpy.frombuffer(pixels, "uint8").reshape(-1, PIXELS).astype(float), numpy.frombuffer(labels, "uint8"))
+        (
+            numpy.frombuffer(pixels, "uint8").reshape(-1, PIXELS).astype(float),
+            numpy.frombuffer(labels, "uint8"),
+        )
         for pixels, labels in [digits(train), digits(test)]
     )
     nearest = ((known**2).sum(axis=1) - 2 * unknown @ known.T).argmin(axis=1)
@@ -89,8 +94,12 @@ def pixel_accuracy(train: range, test: range) -> float:
 def main() -> None:
     methods = {**METHODS, **TRIALS}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", nargs="*", default=[*METHODS, "pixels"], help=f"of {', '.join(methods)}, pixels")
-    parser.add_argument("--validate", action="store_true", help="train on 2,000 training digits and test on 1,000 others")
+    parser.add_argument(
+        "rows", nargs="*", default=[*METHODS, "pixels"], help=f"of {', '.join(methods)}, pixels"
+    )
+    parser.add_argument(
+        "--validate", action="store_true", help="train on 2,000 training digits and test on 1,000 others"
+    )
     options = parser.parse_args()
     parts = (TRAIN[::3], TRAIN[1::6]) if options.validate else (TRAIN, TEST)
     train, test = map(write_idx, parts)

@@ -48,7 +48,11 @@ def write(trees: Sequence[str], name: str) -> Path:
 def recover(name: str, trees: Sequence[str], train: int, held_out: int) -> bool:
     task = Task(trees[:train], trees[train:][:held_out], 0.1)
     recovered, learned = task.train(), task.found("--model", MODEL)
-    figures = [f"{learned:.0f}%", f"{task.found('--model', MODEL, '--score', 'best'):.0f}%", f"{task.found():.0f}%"]
+    figures = [
+        f"{learned:.0f}%",
+        f"{task.found('--model', MODEL, '--score', 'best'):.0f}%",
+        f"{task.found():.0f}%",
+    ]
     print(name, train, f"{recovered} of {len(task.frequent)}", held_out, *figures, sep="\t", flush=True)
     return recovered == len(task.frequent) and learned >= 95
 
@@ -60,7 +64,9 @@ def compare_weights() -> None:
         task = Task(trees[:150], trees[150:450], rate)
         for weight in ["1", "1/2", "1/4", "1/8", "1/16"]:
             recovered = f"{task.train('--shape-weight', weight)} of {len(task.frequent)}"
-            print(f"{rate:.0%}", weight, recovered, f"{task.found('--model', MODEL):.1f}%", sep="\t", flush=True)
+            print(
+                f"{rate:.0%}", weight, recovered, f"{task.found('--model', MODEL):.1f}%", sep="\t", flush=True
+            )
 
 
 def main() -> int:
@@ -70,7 +76,9 @@ def main() -> int:
     if parser.parse_args().weights:
         compare_weights()
         return 0
-    print("trees", "training pairs", "tags recovered", "held out", "normalised", "best", "unit costs", sep="\t")
+    print(
+        "trees", "training pairs", "tags recovered", "held out", "normalised", "best", "unit costs", sep="\t"
+    )
     whole = recover("whole articles", articles("jats-elife", range(200, 2000)), 30, 50)
     fronts = recover("front matter", articles("jats-plos", range(60, 400), "--root=front"), 40, 70)
     return 0 if whole and fronts else 1
