@@ -11,10 +11,10 @@ CORPORA = ["jats-elife", "jats-plos"]
 ARTICLES_A_JOURNAL = 8
 # Measure, options, and enough collections for the pairs to outweigh the reading.
 MEASURES = [
-    ("cosine", [], 500),
-    ("quadratic", [], 500),
-    ("coemission", [], 500),
-    ("js", [], 1500),
+    ("cosine", [], 400),
+    ("quadratic", [], 400),
+    ("coemission", [], 400),
+    ("js", [], 1000),
     ("cosine", ["--smooth", "1"], 200),
 ]
 

@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use crate::Label;
 use crate::model::{Counts, Event};
 use crate::similarity::js::divergence_term;
@@ -11,7 +13,10 @@ use crate::similarity::js::divergence_term;
 pub struct Habits {
     /// In order of events.
     events: Vec<(Event, u64)>,
+    /// How often each parent and previous child is followed by anything, the end included.
+    occasions: FxHashMap<(Label, Option<Label>), u64>,
     total: u64,
+    nodes: u64,
     elements: BTreeMap<Label, u64>,
 }
 
@@ -32,11 +37,14 @@ impl Habits {
     /// The habits of one collection.
     pub fn of(counts: &Counts) -> Self {
         let events = counts.events();
-        let mut elements = BTreeMap::new();
-        for (event, count) in events.iter().filter(|(event, _)| event.next.is_none()) {
-            *elements.entry(event.parent).or_default() += count;
+        let (mut occasions, mut elements) = (FxHashMap::default(), BTreeMap::new());
+        for (event, count) in &events {
+            *occasions.entry((event.parent, event.previous)).or_default() += count;
+            if event.next.is_none() {
+                *elements.entry(event.parent).or_default() += count;
+            }
         }
-        Self { total: events.iter().map(|&(_, count)| count).sum(), events, elements }
+        Self { total: occasions.values().sum(), nodes: elements.values().sum(), events, occasions, elements }
     }
 
     /// How often each element occurs.
@@ -53,15 +61,12 @@ impl Habits {
 
     /// Whether nothing but `event` ever happens at its point.
     pub(super) fn is_certain(&self, event: Event) -> bool {
-        self.rivals(event).all(|&(other, _)| other == event)
+        let found = self.events.binary_search_by_key(&event, |&(other, _)| other);
+        found.map_or(0, |index| self.events[index].1) == self.occasions(event)
     }
 
-    /// The events with the same parent and previous child as `event`, itself included.
-    fn rivals(&self, event: Event) -> impl Iterator<Item = &(Event, u64)> {
-        let first = self.events.partition_point(|&(other, _)| other < Event { next: None, ..event });
-        self.events[first..]
-            .iter()
-            .take_while(move |&&(other, _)| Event { next: event.next, ..other } == event)
+    fn occasions(&self, event: Event) -> u64 {
+        self.occasions.get(&(event.parent, event.previous)).copied().unwrap_or(0)
     }
 }
 
@@ -110,18 +115,15 @@ impl Difference {
         if let Some([a, b]) = self.telling_rates(sides) {
             return format!("{} against {}", percent(a), percent(b));
         }
-        let [a, b] = [0, 1].map(|side| {
-            let elements: u64 = sides[side].elements.values().sum();
-            rounded(1000.0 * self.counts[side] as f64 / elements as f64, f64::INFINITY)
-        });
+        let [a, b] = [0, 1]
+            .map(|side| rounded(1000.0 * self.counts[side] as f64 / sides[side].nodes as f64, f64::INFINITY));
         format!("{a} against {b} per 1,000 elements")
     }
 
     /// How often each side takes its chance of the event, unless the shares differ mostly
     /// because one side has more chances.
     pub(super) fn telling_rates(&self, sides: [&Habits; 2]) -> Option<[f64; 2]> {
-        let occasions =
-            sides.map(|side| side.rivals(self.event).map(|&(_, count)| count).sum::<u64>() as f64);
+        let occasions = sides.map(|side| side.occasions(self.event) as f64);
         let rates = [0, 1].map(|side| self.counts[side] as f64 / occasions[side]);
         let chances = [0, 1].map(|side| occasions[side] / sides[side].total as f64);
         let lead = |values: [f64; 2]| values[self.side] / values[1 - self.side];
