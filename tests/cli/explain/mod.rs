@@ -44,13 +44,13 @@ fn the_cosine_is_explained_by_its_zero_and_its_elements() {
 #[ignore = "needs DTDSIM_DATA"]
 fn a_habit_planted_in_a_real_collection_comes_first() {
     let plantings = [
-        ("shakespeare/comedies", "<SCENE>", "<SCENE><EPIGRAPH/>", "SCENE"),
-        ("tei-eltec-spa/Valera", "</titleStmt>", "<funder/></titleStmt>", "titleStmt"),
-        ("jats-elife/research-article", "</surname>", "</surname><suffix/>", "name"),
-        ("tei-dracor/rom-seneca", "</sp>", "<l/><stage/></sp>", "sp"),
-        ("jats-plos/research-plos-one", "</ref>", "<note/></ref>", "ref"),
+        ("shakespeare/comedies", "<SCENE>", "<SCENE><EPIGRAPH/>", "`EPIGRAPH`"),
+        ("tei-eltec-spa/Valera", "</titleStmt>", "<funder/></titleStmt>", "`funder`"),
+        ("jats-elife/research-article", "</surname>", "</surname><suffix/>", "`suffix`"),
+        ("tei-dracor/rom-seneca", "</sp>", "<l/><stage/></sp>", "`stage`"),
+        ("jats-plos/research-plos-one", "</ref>", "<note/></ref>", "`note`"),
     ];
-    for (collection, old, new, element) in plantings {
+    for (collection, old, new, planted) in plantings {
         let folder = Folder::with(&[]);
         let files = data().join(collection).read_dir().unwrap().map(|entry| entry.unwrap().path());
         let mut files: Vec<_> =
@@ -66,6 +66,6 @@ fn a_habit_planted_in_a_real_collection_comes_first() {
         }
         let run = folder.dtdsim("explain copy real");
         let top = &run.rows()[1];
-        assert!(top[1] == element && top[2].contains("against 0"), "{collection}: {top:?}");
+        assert!(top[2].contains(planted) && top[2].contains("against 0"), "{collection}: {top:?}");
     }
 }

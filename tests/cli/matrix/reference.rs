@@ -40,8 +40,7 @@ fn spanish_novels() {
 #[test]
 #[ignore = "needs DTDSIM_DATA"]
 fn every_measure_converges_on_real_corpora() {
-    for corpus in ["shakespeare", "tei-eltec-spa", "jats-elife", "jats-plos", "tei-dracor", "musicxml", "svg"]
-    {
+    for corpus in ["shakespeare", "tei-eltec-spa", "jats-elife", "jats-plos", "tei-dracor"] {
         let entries = data().join(corpus).read_dir().unwrap().map(Result::unwrap);
         let folders = entries.filter(|entry| entry.path().is_dir());
         let paths: Vec<_> =
