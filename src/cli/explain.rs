@@ -58,7 +58,8 @@ impl Args {
                 "explain needs two collections: folders, archives, documents or profiles",
             ));
         };
-        let gathering = Gathering { reader: &reader, strays: self.strays, wants_lines: true };
+        let gathering =
+            Gathering { reader: &reader, strays: self.strays, wants_lines: true, beside_documents: false };
         let evidence: Vec<Evidence> = gathering.whole(&collections)?;
         let sides = [0, 1].map(|side| Side::new(&evidence[side].counts));
         let findings = self.findings(&Explanation { names: [&a.name, &b.name], sides: sides.each_ref() })?;

@@ -22,19 +22,36 @@ pub struct Counting<'r> {
     counter: Counter,
     root: Option<Label>,
     wants_lines: bool,
+    wants_schema: bool,
 }
 
 impl<'r> Counting<'r> {
     /// Counts under the reader's schema and view.
     pub fn new(reader: &'r Reader) -> Self {
         let (models, dtd, grammar, counter, root, wants_lines) = Default::default();
-        Self { reader, viewer: reader.viewer(), models, dtd, grammar, counter, root, wants_lines }
+        Self {
+            reader,
+            viewer: reader.viewer(),
+            models,
+            dtd,
+            grammar,
+            counter,
+            root,
+            wants_lines,
+            wants_schema: true,
+        }
     }
 
     /// Also records the line on which each transition is first taken, which costs some time.
     #[must_use]
     pub fn with_lines(self) -> Self {
         Self { wants_lines: true, ..self }
+    }
+
+    /// Counts by label alone, which saves the time to place each element in its schema.
+    #[must_use]
+    pub fn without_schema(self) -> Self {
+        Self { wants_schema: false, ..self }
     }
 
     /// Parses and counts a document.
@@ -77,7 +94,7 @@ impl Handler for Counting<'_> {
         self.viewer.reset();
         self.counter.reset();
         self.root = None;
-        self.models = self.reader.models(prolog)?;
+        self.models = if self.wants_schema { self.reader.models(prolog)? } else { None };
         match &self.models {
             None => {}
             Some(Models::Dtd(declarations)) => self.dtd.begin(declarations),

@@ -28,6 +28,8 @@ pub struct Gathering<'g> {
     pub strays: Strays,
     /// Whether summaries are told the line on which each transition is first taken.
     pub wants_lines: bool,
+    /// Whether the run reads other documents too, so that a profile must have the run's very view.
+    pub beside_documents: bool,
 }
 
 /// Part or all of a collection.
@@ -95,7 +97,8 @@ impl Gathering<'_> {
     }
 
     fn read<T: Summary>(self, collections: &[Collection], grouping: &Grouping) -> Result<Vec<Groups<T>>> {
-        let (unread, saved) = profile::split(self.reader, collections, grouping, T::NEEDS_USAGE)?;
+        let (unread, saved) =
+            profile::split(self.reader, collections, grouping, T::NEEDS_USAGE, self.beside_documents)?;
         let mut totals = self.reader.walk(
             &unread,
             || {

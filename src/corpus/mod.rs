@@ -45,5 +45,5 @@ impl Summary for Counts {
 
 /// The counts of each collection. An empty one is an error.
 pub fn count(reader: &Reader, collections: &[Collection], strays: Strays) -> Result<Vec<Counts>> {
-    Gathering { reader, strays, wants_lines: false }.whole(collections)
+    Gathering { reader, strays, wants_lines: false, beside_documents: false }.whole(collections)
 }

@@ -47,6 +47,11 @@ impl Source {
 }
 
 impl Collection {
+    /// Whether some of it is saved counts, with no documents.
+    pub fn has_profile(&self) -> bool {
+        self.sources.iter().any(|source| matches!(source, Source::Profile(_)))
+    }
+
     /// Several collections as one.
     pub fn pooled(name: &str, parts: Vec<Collection>) -> Self {
         Self { name: name.into(), sources: parts.into_iter().flat_map(|part| part.sources).collect() }

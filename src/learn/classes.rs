@@ -93,17 +93,18 @@ pub struct Vote {
     pub nearest: Neighbour,
 }
 
-/// Classifies each of `trees` after the first `known` by its `k` nearest among those.
+/// Classifies each of `trees` from `first` on by its `k` nearest among the first `known`, itself left out.
 ///
 /// A tree that could be compared with none has no vote.
 pub fn classify(
     trees: &[NamedTree],
     known: usize,
+    first: usize,
     metric: &Metric,
     k: usize,
     diagnostics: &Diagnostics,
 ) -> Vec<Option<Vote>> {
-    let (targets, queries) = (Vec::from_iter(0..known), Vec::from_iter(known..trees.len()));
+    let (targets, queries) = (Vec::from_iter(0..known), Vec::from_iter(first..trees.len()));
     let bar = diagnostics.progress("comparing", (targets.len() * queries.len()) as u64);
     let vote = |neighbours: Vec<Neighbour>| {
         let class = |neighbour: &Neighbour| trees[neighbour.tree].class.unwrap_or_default();

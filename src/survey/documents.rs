@@ -13,15 +13,12 @@ use crate::resource::Resource;
 /// The documents of one collection.
 #[derive(Default)]
 pub struct Documents {
-    batches: Vec<Batch>,
-}
-
-/// The documents that one thread read, with its own numbers for events.
-#[derive(Default)]
-struct Batch {
     events: Frequencies<Event>,
     elements: Frequencies<Label>,
+    /// Those added here, which use these numbers for events.
     records: Vec<Record>,
+    /// Those that came by merging, with what their own numbers are here.
+    merged: Vec<(Vec<Record>, Vec<u32>)>,
 }
 
 struct Record {
@@ -36,7 +33,7 @@ struct Frequencies<K>(FxHashMap<K, Frequency>);
 struct Frequency {
     number: u32,
     documents: u64,
-    latest_document: usize,
+    latest_document: Option<usize>,
 }
 
 impl<K> Default for Frequencies<K> {
@@ -46,11 +43,26 @@ impl<K> Default for Frequencies<K> {
 }
 
 impl<K: Eq + Hash> Frequencies<K> {
-    fn meet(&mut self, key: K, document: usize) -> u32 {
+    fn of(&mut self, key: K) -> &mut Frequency {
         let number = self.0.len() as u32;
-        let met = self.0.entry(key).or_insert(Frequency { number, documents: 1, latest_document: document });
-        met.documents += u64::from(std::mem::replace(&mut met.latest_document, document) != document);
+        self.0.entry(key).or_insert(Frequency { number, documents: 0, latest_document: None })
+    }
+
+    fn meet(&mut self, key: K, document: usize) -> u32 {
+        let met = self.of(key);
+        met.documents += u64::from(met.latest_document.replace(document) != Some(document));
         met.number
+    }
+
+    /// Adds `other`, and gives what each of its numbers is here.
+    fn merge(&mut self, other: Self) -> Vec<u32> {
+        let mut numbers = vec![0; other.0.len()];
+        for (key, theirs) in other.0 {
+            let own = self.of(key);
+            own.documents += theirs.documents;
+            numbers[theirs.number as usize] = own.number;
+        }
+        numbers
     }
 }
 
@@ -64,28 +76,45 @@ impl Documents {
 
     /// Adds a document by its events, each with its count and first line. An event may be listed again.
     pub(super) fn add_events(&mut self, file: String, events: impl Iterator<Item = (Event, u64, u64)>) {
-        if self.batches.is_empty() {
-            self.batches.push(Batch::default());
-        }
-        let batch = &mut self.batches[0];
-        let document = batch.records.len();
+        let document = self.records.len();
         let number = |(event, count, line): (Event, u64, u64)| {
             if event.next.is_none() {
-                batch.elements.meet(event.parent, document);
+                self.elements.meet(event.parent, document);
             }
-            (batch.events.meet(event, document), count, line)
+            (self.events.meet(event, document), count, line)
         };
         let numbered: Vec<Packed> = events.map(number).collect();
         if !numbered.is_empty() {
             let packed = postcard::to_stdvec(&numbered).expect("numbers can be written");
-            batch.records.push(Record { file: file.into(), packed: packed.as_slice().into() });
+            self.records.push(Record { file: file.into(), packed: packed.as_slice().into() });
         }
+    }
+
+    /// Their names, in no particular order.
+    pub(super) fn files(&self) -> impl Iterator<Item = &str> {
+        self.records().map(|(record, _)| &*record.file)
+    }
+
+    fn records(&self) -> impl Iterator<Item = (&Record, Option<&[u32]>)> {
+        let merged = self
+            .merged
+            .iter()
+            .flat_map(|(records, numbers)| records.iter().map(|one| (one, Some(&numbers[..]))));
+        self.records.iter().map(|one| (one, None)).chain(merged)
     }
 }
 
 impl Total for Documents {
-    fn merge(&mut self, other: Self) {
-        self.batches.extend(other.batches);
+    fn merge(&mut self, mut other: Self) {
+        if self.events.0.is_empty() {
+            *self = other;
+            return;
+        }
+        self.elements.merge(other.elements);
+        let numbers = self.events.merge(other.events);
+        let older = other.merged.iter_mut().flat_map(|(_, numbers)| numbers);
+        older.for_each(|number| *number = numbers[*number as usize]);
+        self.merged.extend(other.merged.into_iter().chain([(other.records, numbers)]));
     }
 }
 
@@ -99,9 +128,9 @@ pub(super) struct Index<'d> {
     pub elements: FxHashMap<Label, u64>,
     /// For each event, a number that it shares with those of the same parent and previous child.
     occasions: Vec<u32>,
-    /// For each batch, what its numbers stand for.
-    numbers: Vec<Vec<u32>>,
-    records: Vec<(&'d Record, usize)>,
+    /// The place in `events` of each number that the documents use.
+    places: Vec<u32>,
+    records: Vec<(&'d Record, Option<&'d [u32]>)>,
 }
 
 /// One event of one document.
@@ -118,29 +147,23 @@ pub(super) struct Use {
 }
 
 impl<'d> Index<'d> {
-    pub fn new(Documents { batches }: &'d Documents) -> Self {
-        let mut events = Vec::from_iter(summed(batches.iter().map(|batch| &batch.events)));
-        events.sort_unstable();
-        let places: FxHashMap<Event, u32> = events.iter().map(|&(event, _)| event).zip(0..).collect();
-        let renumber = |batch: &Batch| {
-            let mut numbers = vec![0; batch.events.0.len()];
-            batch.events.0.iter().for_each(|(event, met)| numbers[met.number as usize] = places[event]);
-            numbers
-        };
-        let runs = events.chunk_by(|(a, _), (b, _)| (a.parent, a.previous) == (b.parent, b.previous));
-        let records = batches.iter().enumerate();
-        let mut records: Vec<_> =
-            records.flat_map(|(place, batch)| batch.records.iter().map(move |one| (one, place))).collect();
+    pub fn new(documents: &'d Documents) -> Self {
+        let mut numbered = Vec::from_iter(&documents.events.0);
+        numbered.sort_unstable_by_key(|&(event, _)| event);
+        let mut places = vec![0; numbered.len()];
+        numbered.iter().zip(0..).for_each(|((_, met), place)| places[met.number as usize] = place);
+        let runs = numbered.chunk_by(|(a, _), (b, _)| (a.parent, a.previous) == (b.parent, b.previous));
+        let mut records = Vec::from_iter(documents.records());
         records.sort_unstable_by_key(|&(record, _)| &record.file);
         Self {
-            elements: summed(batches.iter().map(|batch| &batch.elements)),
+            events: numbered.iter().map(|&(&event, met)| (event, met.documents)).collect(),
+            elements: documents.elements.0.iter().map(|(&element, met)| (element, met.documents)).collect(),
             occasions: runs
                 .zip(0..)
                 .flat_map(|(run, number)| std::iter::repeat_n(number, run.len()))
                 .collect(),
-            numbers: batches.iter().map(renumber).collect(),
+            places,
             records,
-            events,
         }
     }
 
@@ -154,9 +177,11 @@ impl<'d> Index<'d> {
 
     /// A document's events, in order and each once.
     pub fn uses(&self, document: usize) -> Vec<Use> {
-        let (record, batch) = self.records[document];
+        let (record, numbers) = self.records[document];
         let mut packed: Vec<Packed> = postcard::from_bytes(&record.packed).expect("it was written here");
-        packed.iter_mut().for_each(|(event, ..)| *event = self.numbers[batch][*event as usize]);
+        for (event, ..) in &mut packed {
+            *event = self.places[numbers.map_or(*event, |numbers| numbers[*event as usize]) as usize];
+        }
         packed.sort_unstable_by_key(|&(event, ..)| event);
         let mut uses = Vec::with_capacity(packed.len());
         uses.extend(packed.chunk_by(|a, b| a.0 == b.0).map(|repeats| Use {
@@ -172,12 +197,4 @@ impl<'d> Index<'d> {
         }
         uses
     }
-}
-
-fn summed<'f, K: Copy + Eq + Hash + 'f>(
-    parts: impl Iterator<Item = &'f Frequencies<K>>,
-) -> FxHashMap<K, u64> {
-    let mut total = FxHashMap::default();
-    parts.flat_map(|part| &part.0).for_each(|(&key, met)| *total.entry(key).or_default() += met.documents);
-    total
 }

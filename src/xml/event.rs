@@ -85,9 +85,17 @@ impl Element<'_> {
             };
             (!is_written && holds()).then_some((declared.name, Cow::Borrowed(value)))
         });
-        let written = self.written.iter().filter(|written| written.name.binds.is_none());
-        let attributes = written.map(|written| (written.name, self.value_of(written))).chain(defaults);
-        attributes.map(|(name, value)| Attribute { name: self.namespaces.of_attribute(name), value })
+        let defaults =
+            defaults.map(|(name, value)| Attribute { name: self.namespaces.of_attribute(name), value });
+        self.written_attributes().chain(defaults)
+    }
+
+    /// The attributes in its tag.
+    pub fn written_attributes(&self) -> impl Iterator<Item = Attribute<'_>> {
+        self.written.iter().filter(|written| written.name.binds.is_none()).map(|written| Attribute {
+            name: self.namespaces.of_attribute(written.name),
+            value: self.value_of(written),
+        })
     }
 
     /// The value of the attribute with this qualified name.

@@ -83,6 +83,21 @@ pub fn data() -> PathBuf {
     std::env::var_os("DTDSIM_DATA").expect("DTDSIM_DATA names the folder of unpacked corpora").into()
 }
 
+/// The collections of a real corpus, each with its name and its documents, all in order of names.
+pub fn collections_of(corpus: &str) -> Vec<(String, Vec<PathBuf>)> {
+    let within = |folder: &Path| walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name();
+    let is_document = |path: &PathBuf| {
+        path.extension()
+            .is_some_and(|end| ["xml", "dita", "html", "musicxml"].iter().any(|known| end == *known))
+    };
+    let folders =
+        within(&data().join(corpus)).max_depth(1).into_iter().flatten().filter(|entry| entry.path().is_dir());
+    let documents = |folder: &Path| {
+        within(folder).into_iter().flatten().map(|entry| entry.into_path()).filter(is_document).collect()
+    };
+    folders.map(|folder| (folder.file_name().to_string_lossy().into(), documents(folder.path()))).collect()
+}
+
 fn words(line: &str) -> Vec<&str> {
     line.split_whitespace().collect()
 }
@@ -106,6 +121,13 @@ impl Folder {
         let path = self.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, content).unwrap();
+    }
+
+    #[cfg(unix)]
+    pub fn link(&self, name: &str, target: &Path) {
+        let path = self.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target.canonicalize().unwrap(), path).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {

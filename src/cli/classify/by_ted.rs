@@ -28,6 +28,7 @@ impl TedArgs {
         self.k.is_some() || self.edit.is_given()
     }
 
+    /// With no `inputs`, each training tree is classified by the others.
     pub fn classify(&self, reader: &mut Reader, train: &[PathBuf], inputs: &[PathBuf]) -> Result<Verdicts> {
         let edits = self.edit.load(reader)?.for_classifying()?;
         let mut trees = learn::in_classes(reader.trees_by_input(train)?);
@@ -39,19 +40,26 @@ impl TedArgs {
                 of_input.into_iter().map(|named| NamedTree { class: named.class.or(class), ..named }),
             );
         }
-        if known == 0 || trees.len() == known {
+        let first = if inputs.is_empty() { 0 } else { known };
+        if known == 0 || trees.len() < 2 || trees.len() == first {
             return Err(Error::usage("there is no pair of trees to compare"));
         }
         let metric = edits.metric(reader, &trees, self.score.unwrap_or(Score::Best), false)?;
-        let votes =
-            learn::classify(&trees, known, &metric, self.k.map_or(1, usize::from), reader.diagnostics());
+        let votes = learn::classify(
+            &trees,
+            known,
+            first,
+            &metric,
+            self.k.map_or(1, usize::from),
+            reader.diagnostics(),
+        );
         let verdict = |(named, Vote { class, votes, nearest }): (&NamedTree, Vote)| Verdict {
             document: named.name.clone(),
             collection: class,
             actual: named.class,
             scores: vec![nearest.distance.into(), trees[nearest.tree].name.clone().into(), votes.into()],
         };
-        let voted = trees[known..].iter().zip(votes).filter_map(|(named, vote)| Some((named, vote?)));
+        let voted = trees[first..].iter().zip(votes).filter_map(|(named, vote)| Some((named, vote?)));
         let score_names = ["distance", "nearest", "votes"].map(String::from).into();
         Ok(Verdicts { score_names, rows: voted.map(verdict).collect() })
     }

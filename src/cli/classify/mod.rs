@@ -1,23 +1,32 @@
 //! `dtdsim classify`.
 
+mod by_likelihood;
 mod by_ted;
 mod verdicts;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use self::by_likelihood::LikelihoodArgs;
 use self::by_ted::TedArgs;
 use super::Outcome;
 use super::output::OutputArgs;
 use super::reading::ReadArgs;
 use crate::diagnostics::Diagnostics;
+use crate::input::Reader;
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
-Where the inputs carry classes, the accuracy and a confusion table follow on standard error. An input
-carries a class in a bracket or IDX file, or by being a folder with a collection's name.
+By likelihood, a higher score is closer, margin is the lead over the runner-up, and unseen is the share
+of the document's markup that no collection has.
+
+With --leave-one-out, or where the inputs carry classes, the accuracy and a confusion table follow on
+standard error. An input carries a class in a bracket or IDX file, or by having a collection's name.
 
 Examples:
+  dtdsim classify --train corpora/* -- unknown.xml incoming/
+  dtdsim classify --train corpora/* --leave-one-out
+  dtdsim classify --train articles/ --group-by article@article-type --leave-one-out --confusion
   dtdsim classify --by ted --train letters/ essays/ -- unknown.xml
   dtdsim classify --by ted --model genres.model -k 3 --train train.bracket -- test.bracket";
 
@@ -29,11 +38,16 @@ pub struct Args {
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// The collections to choose among; with --by ted, a bracket file's classes stand for collections
-    #[arg(long, value_name = "COLLECTION", num_args = 1.., required = true)]
+    #[arg(long, value_name = "COLLECTION", num_args = 1.., required_unless_present_any = ["leave_one_out", "group_by"])]
     train: Vec<PathBuf>,
+    /// Classify the collections' own documents, each as though it were missing from them
+    #[arg(long)]
+    leave_one_out: bool,
     /// How to choose [default: likelihood; ted if one of its options is given]
     #[arg(long, value_name = "METHOD", ignore_case = true)]
     by: Option<Method>,
+    #[command(flatten)]
+    likelihood: LikelihoodArgs,
     #[command(flatten)]
     ted: TedArgs,
     #[command(flatten)]
@@ -56,15 +70,33 @@ enum Method {
 impl Args {
     pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
         let mut reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
-        let inputs = self.read.inputs(&reader, &self.inputs)?;
+        let (train, inputs) = self.paths(&reader)?;
         let verdicts = match (self.by, self.ted.is_given()) {
-            (Some(Method::Ted), _) | (None, true) => self.ted.classify(&mut reader, &self.train, &inputs)?,
             (Some(Method::Likelihood), true) => {
                 return Err(Error::usage("-k, --costs, --model, --score and --ops go with --by ted"));
             }
-            (_, false) => return Err(Error::usage("--by likelihood is not built yet")),
+            (Some(Method::Likelihood) | None, false) => self.likelihood.classify(&reader, &train, &inputs)?,
+            _ if self.likelihood.is_grouped() => {
+                return Err(Error::usage("--group-by goes with --by likelihood"));
+            }
+            _ => self.ted.classify(&mut reader, &train, &inputs)?,
         };
         verdicts.print(&self.output, self.confusion, diagnostics)?;
         Ok(Outcome::Done)
+    }
+
+    /// What to learn from, and what to classify, which is nothing else under `--leave-one-out`.
+    fn paths(&self, reader: &Reader) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
+        let inputs = self.read.optional_inputs(reader, &self.inputs)?;
+        match (self.leave_one_out, self.train.is_empty(), inputs.is_empty()) {
+            (true, true, _) => Ok((inputs, Vec::new())),
+            (true, false, false) => Err(Error::usage(
+                "--leave-one-out classifies the collections' own documents, and takes no others",
+            )),
+            (false, _, true) => {
+                Err(Error::usage("name the documents to classify after --, or give --leave-one-out"))
+            }
+            _ => Ok((self.train.clone(), inputs)),
+        }
     }
 }

@@ -134,8 +134,9 @@ impl Args {
         let grouping = if self.each { Grouping::Each } else { self.groups.grouping()? };
         let [rows, columns] = [self.groups.regroup(reader, rows)?, columns].map(|side| grouping.pool(side));
         let (given_rows, given) = (rows.len(), [rows, columns].concat());
-        let groups = Gathering { reader, strays: self.strays, wants_lines: self.is_page() }
-            .grouped::<Dossier>(&given, &grouping)?;
+        let groups =
+            Gathering { reader, strays: self.strays, wants_lines: self.is_page(), beside_documents: false }
+                .grouped::<Dossier>(&given, &grouping)?;
 
         let rows = groups.partition_point(|group| group.input < given_rows);
         if rows == 0 || (rows == groups.len() && given.len() > given_rows) {

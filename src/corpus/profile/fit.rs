@@ -29,7 +29,7 @@ impl Total for Reading {
 impl Profile {
     /// The profile of `collections`, in which each name is a group. Collections with no name are pooled.
     pub fn fit(reader: &Reader, collections: &[Collection], grouping: &Grouping) -> Result<Self> {
-        let (unread, saved) = super::split(reader, collections, grouping, true)?;
+        let (unread, saved) = super::split(reader, collections, grouping, true, false)?;
         let view = saved.0.first().map_or_else(|| reader.view.options(), |(_, _, first)| first.view.clone());
         let mut groups = Groups::default();
         let mut saved = saved.0.into_iter().peekable();

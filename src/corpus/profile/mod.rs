@@ -104,6 +104,7 @@ pub(super) fn split<'c>(
     collections: &'c [Collection],
     grouping: &Grouping,
     needs_usage: bool,
+    beside_documents: bool,
 ) -> Result<(Vec<Collection>, Saved<'c>)> {
     // Counts cannot be divided again, so the walk is left to refuse them.
     if !matches!(grouping, Grouping::Whole) {
@@ -128,7 +129,9 @@ pub(super) fn split<'c>(
         .collect::<Result<Vec<_>>>()?;
 
     let own_view = reader.view.options();
-    let has_own_view = !own_view.is_empty() || unread.iter().any(|collection| !collection.sources.is_empty());
+    let has_own_view = beside_documents
+        || !own_view.is_empty()
+        || unread.iter().any(|collection| !collection.sources.is_empty());
     let (view, whose) = match saved.first() {
         Some((_, file, first)) if !has_own_view => (&first.view, file.path().display().to_string()),
         _ => (&own_view, "this run".into()),

@@ -98,6 +98,11 @@ impl Dtd {
         &self.declarations
     }
 
+    /// Whether the DOCTYPE names a file that was not found.
+    pub fn lacks_external_subset(&self) -> bool {
+        self.lacks_external_subset
+    }
+
     /// Whether every file of it was read.
     pub fn is_whole(&self) -> bool {
         !self.lacks_external_subset && !self.subsets.iter().any(|subset| subset.lacks_module)

@@ -1,0 +1,89 @@
+//! audit on real corpora.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::common::{Folder, Run, collections_of, data, run_in};
+
+/// How libxml2 words the errors that concern content models, and not attributes or identifiers.
+const CONTENT_ERRORS: [&str; 5] = [
+    "content does not follow the DTD",
+    "No declaration for element",
+    "list of possible children",
+    "was declared EMPTY",
+    "was declared #PCDATA",
+];
+
+/// Its DOCTYPE declares only entities. It has no content model to break, and xmllint objects to every element.
+const WITHOUT_CONTENT_MODELS: &str = "docbook/howto/Assembly-HOWTO.xml";
+
+fn audit(folder: &Path, arguments: &[&str]) -> Run {
+    let catalog = data().join("schemas/catalog.xml");
+    run_in(folder, &[&["audit", "--catalog", catalog.to_str().unwrap()], arguments].concat(), "")
+}
+
+/// The document that a finding concerns, though it may lie in a file that the document pulls in.
+fn document_of(row: &[&str]) -> PathBuf {
+    row[3].rsplit_once("(reading ").and_then(|(_, rest)| rest.split(')').next()).unwrap_or(row[0]).into()
+}
+
+/// Whether xmllint finds a content model broken, or `None` if it finds the file ill-formed.
+fn xmllint_objects(file: &Path) -> Option<bool> {
+    let output = Command::new("xmllint")
+        .args(["--nonet", "--noout", "--valid"])
+        .arg(file)
+        .env("XML_CATALOG_FILES", data().join("schemas/catalog.xml"))
+        .output()
+        .unwrap();
+    let errors = String::from_utf8_lossy(&output.stderr);
+    (output.status.code() != Some(1)).then(|| CONTENT_ERRORS.iter().any(|error| errors.contains(error)))
+}
+
+#[test]
+#[ignore = "needs DTDSIM_DATA and xmllint"]
+fn the_files_that_break_a_content_model_are_those_that_xmllint_finds() {
+    let corpora =
+        "dita docbook jats-elife jats-plos musicxml records shakespeare tei-p4-dickens tei-p4-perseus xhtml";
+    let (mut invalid_files, mut disagreements) = (0, Vec::new());
+    for corpus in corpora.split(' ') {
+        let run = audit(&data(), &[data().join(corpus).to_str().unwrap(), "--top", "0"]);
+        let found: BTreeSet<_> =
+            run.rows().iter().filter(|row| row[1] == "invalid").map(|row| document_of(row)).collect();
+        let files = collections_of(corpus).into_iter().flat_map(|(_, files)| files);
+        let files = files.filter(|file| !file.ends_with(WITHOUT_CONTENT_MODELS));
+        let expected: BTreeSet<_> = files.filter(|file| xmllint_objects(file) == Some(true)).collect();
+        disagreements.extend(found.symmetric_difference(&expected).cloned());
+        println!("{corpus}: {} invalid", expected.len());
+        invalid_files += expected.len();
+    }
+    assert!(invalid_files > 0 && disagreements.is_empty(), "{disagreements:#?}");
+}
+
+/// Three documents of each collection, each planted among the first 30 of each sibling.
+#[test]
+#[ignore = "needs DTDSIM_DATA"]
+fn a_document_from_a_sibling_collection_is_among_the_three_most_unusual() {
+    let (mut all_found, mut all_planted) = (0, 0);
+    for corpus in ["jats-elife", "musicxml", "tei-dracor"] {
+        let (collections, folder, mut trials) = (collections_of(corpus), Folder::with(&[]), Vec::new());
+        for (host, natives) in &collections {
+            for (guest, strangers) in collections.iter().filter(|(guest, _)| guest != host) {
+                for sixth in [1, 3, 5] {
+                    let trial = format!("{guest}-{sixth}-in-{host}");
+                    folder.link(&format!("{trial}/planted.xml"), &strangers[strangers.len() * sixth / 6]);
+                    (0..natives.len().min(30))
+                        .for_each(|place| folder.link(&format!("{trial}/{place}.xml"), &natives[place]));
+                    trials.push(trial);
+                }
+            }
+        }
+        let run =
+            audit(folder.path(), &Vec::from_iter(trials.iter().map(String::as_str).chain(["--top", "3"])));
+        let found =
+            run.rows().iter().filter(|row| row[1] == "unusual" && row[0].ends_with("planted.xml")).count();
+        println!("{corpus}: {found} of {}", trials.len());
+        (all_found, all_planted) = (all_found + found, all_planted + trials.len());
+    }
+    assert!(100 * all_found >= 90 * all_planted, "{all_found} of {all_planted}");
+}
