@@ -74,6 +74,7 @@ fn documents(corpus: &str) -> Vec<PathBuf> {
 fn invalid_to_jing(schema: &Path, documents: &[PathBuf]) -> BTreeSet<PathBuf> {
     let output =
         Command::new("jing").arg("-i").arg(schema).args(documents).output().expect("jing is installed");
+    assert_eq!(output.status.success(), output.stdout.is_empty(), "jing did not run");
     String::from_utf8_lossy(&output.stdout)
         .lines()
         .map(|line| line.split(':').next().unwrap().into())
@@ -89,11 +90,12 @@ fn the_same_files_are_invalid_as_to_jing() {
         ("tei-dracor", "schemas/tei-p5/tei_all.rng"),
         ("tei-sonetos", "schemas/tei-p5/tei_all.rng"),
     ] {
-        let (schema, documents) = (data().join(schema), documents(corpus));
-        let reader = reader(&schema).unwrap();
-        let invalid: BTreeSet<_> =
-            documents.iter().filter(|path| !violations(&reader, path).is_empty()).cloned().collect();
-        assert_eq!(invalid, invalid_to_jing(&schema, &documents), "{corpus} under {}", schema.display());
+        let audit = dtdsim_on_data(&format!("audit {corpus} --schema {schema} --top 0"));
+        assert!(audit.status < 2, "{}", audit.stderr);
+        let invalid =
+            audit.rows().into_iter().filter(|row| row[1] == "invalid").map(|row| data().join(row[0]));
+        let expected = invalid_to_jing(&data().join(schema), &documents(corpus));
+        assert_eq!(invalid.collect::<BTreeSet<_>>(), expected, "{corpus} under {schema}");
     }
 }
 
