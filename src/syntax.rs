@@ -69,7 +69,11 @@ pub fn is_name_char(c: char) -> bool {
 
 /// The Nmtoken that `text` starts with, which is empty if there is none.
 pub fn leading_token(text: &str) -> &str {
-    &text[..text.find(|c| !is_name_char(c)).unwrap_or(text.len())]
+    // Nearly every name is ASCII, which needs no decoding.
+    let is_ascii_name_char =
+        |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_' | b':');
+    let ascii = text.bytes().take_while(is_ascii_name_char).count();
+    &text[..text[ascii..].find(|c| !is_name_char(c)).map_or(text.len(), |len| ascii + len)]
 }
 
 /// The Name that `text` starts with, which is empty if there is none.

@@ -2,11 +2,13 @@
 
 mod audit;
 mod classify;
+mod completions;
 mod diff;
 mod explain;
 mod fit;
 mod grid;
 mod grouping;
+mod man;
 mod matrix;
 mod output;
 mod reading;
@@ -29,7 +31,17 @@ use crate::{Error, ErrorKind, Result};
 
 /// Compare the structure of XML collections, and measure how far apart documents are
 #[derive(Parser)]
-#[command(version, max_term_width = 100)]
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  dtdsim matrix corpora/*                           how alike are these collections? (1 is the same)
+  dtdsim explain corpora/essays corpora/letters     which markup makes them differ?
+  dtdsim ted corpora/essays                         how far apart are these documents? (0 is the same)
+
+Exit status: 0 done; 1 a file was unreadable, or audit or diff found something; 2 no result."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -57,6 +69,8 @@ enum Command {
     Diff(diff::Args),
     TrainEd(train_ed::Args),
     Tree(tree::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 /// How a command that gave its result ended.
@@ -87,6 +101,8 @@ impl Cli {
             Command::Diff(args) => args.run(diagnostics),
             Command::TrainEd(args) => args.run(diagnostics),
             Command::Tree(args) => args.run(diagnostics),
+            Command::Completions(args) => args.run(),
+            Command::Man(args) => args.run(),
         }
     }
 }

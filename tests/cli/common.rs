@@ -1,5 +1,4 @@
 //! Running the binary, and the files to run it on.
-#![allow(dead_code)]
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -74,6 +73,20 @@ pub fn dtdsim_on_data(line: &str) -> Run {
     run_in(&data(), &words(line), "")
 }
 
+/// Runs a bash `script` in `folder`, with its `bin/` and then the built binary first on the path.
+#[cfg(unix)]
+pub fn shell(folder: &Path, script: &str) -> Run {
+    let built = Path::new(env!("CARGO_BIN_EXE_dtdsim")).parent().unwrap().display();
+    let path = format!("{}/bin:{built}:{}", folder.display(), std::env::var("PATH").unwrap());
+    let mut bash = Command::new("bash");
+    bash.args(["-ec", script])
+        .current_dir(folder)
+        .env("PATH", path)
+        .env("XML_CATALOG_FILES", "")
+        .env("LC_ALL", "C");
+    bash.output().unwrap().into()
+}
+
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
@@ -111,6 +124,21 @@ impl Folder {
         let folder = Self(tempfile::Builder::new().prefix("dtdsim").tempdir().unwrap());
         files.iter().for_each(|(name, content)| folder.write(name, content));
         folder
+    }
+
+    /// A copy of these folders of the repository.
+    pub fn copy_of(folders: &[&str]) -> Self {
+        let copy = Self::with(&[]);
+        for entry in folders.iter().flat_map(|top| walkdir::WalkDir::new(repository().join(top))) {
+            let path = entry.unwrap().into_path();
+            if path.is_file() {
+                copy.write(
+                    path.strip_prefix(repository()).unwrap().to_str().unwrap(),
+                    std::fs::read(&path).unwrap(),
+                );
+            }
+        }
+        copy
     }
 
     pub fn path(&self) -> &Path {

@@ -4,6 +4,7 @@ mod common;
 
 mod audit;
 mod classify;
+mod docs;
 mod explain;
 mod learn;
 mod matrix;

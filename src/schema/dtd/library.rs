@@ -1,13 +1,14 @@
 //! Parsing each DTD once a run.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::parser::{self, Parser};
-use super::{Dtd, Entity, Subset};
-use crate::resource::{Resolver, Resource};
+use super::{Dtd, Entity, EntityValue, Subset};
+use crate::resource::{ExternalId, Resolver, Resource};
 use crate::schema::cache::Cache;
 use crate::schema::{Declarations, Schema};
-use crate::{Location, Result};
+use crate::{ErrorKind, Location, Result};
 
 /// The DTDs of a run, shared between threads.
 #[derive(Debug, Default)]
@@ -21,7 +22,14 @@ pub struct DtdLibrary {
 
 /// A DTD and the length of its DOCTYPE.
 type Parsed = (Arc<Dtd>, usize);
-type Parameters = Vec<(Box<str>, Arc<Entity>)>;
+type Parameters = BTreeMap<Box<str>, Parameter>;
+
+/// What a parameter entity means, whichever folder declares it.
+#[derive(Debug, PartialEq, Eq, Hash)]
+enum Parameter {
+    Text(Arc<str>),
+    File(ExternalId, Option<Resource>),
+}
 
 impl DtdLibrary {
     /// A library for a run under `schema`. If that is a DTD, it also gives its entities and attribute
@@ -70,11 +78,16 @@ impl DtdLibrary {
             // A user who has chosen a schema needs no advice on supplying one.
             (Some(id), _) => resolver.resolve(id, document).ok(),
         };
-        let external = match (&file, &self.schema) {
-            (Some(file), _) => Some(self.external_subset(resolver, file, &internal)?),
-            (None, Schema::Dtd(dtd)) => dtd.subsets.first().cloned(),
-            (None, _) => None,
+        let own = match file.map(|file| self.external_subset(resolver, &file, &internal)).transpose() {
+            // Choosing a schema is the way past a DTD that is broken, or SGML.
+            Err(error) if error.kind() != ErrorKind::Usage && !matches!(self.schema, Schema::Own) => {
+                resolver.diagnostics().note(format!("going on without a DTD: {error}"));
+                None
+            }
+            own => own?,
         };
+        let lacks_external_subset = doctype.id.is_some() && own.is_none();
+        let external = own.or_else(|| self.without_doctype().subsets.first().cloned());
         let declarations = match &external {
             None => internal.declarations(),
             Some(external) if internal.elements.is_empty() => external.declarations(),
@@ -82,7 +95,6 @@ impl DtdLibrary {
                 Arc::new(Declarations::new(internal.elements.iter().chain(&external.elements).cloned()))
             }
         };
-        let lacks_external_subset = doctype.id.is_some() && file.is_none();
         let subsets = std::iter::once(Arc::new(internal)).chain(external).collect();
         Ok((Arc::new(Dtd { doctype: Some(doctype), subsets, declarations, lacks_external_subset }), len))
     }
@@ -93,10 +105,16 @@ impl DtdLibrary {
         file: &Resource,
         internal: &Subset,
     ) -> Result<Arc<Subset>> {
-        let mut parameters: Parameters =
-            internal.parameters.iter().map(|(name, entity)| (name.clone(), entity.clone())).collect();
-        parameters.sort_by(|(a, _), (b, _)| a.cmp(b));
+        let meaning = |entity: &Entity| match &entity.value {
+            EntityValue::Internal(text) => Some(Parameter::Text(text.clone())),
+            EntityValue::External { id, base } => {
+                Some(Parameter::File(id.clone(), resolver.resolve(id, base).ok()))
+            }
+            EntityValue::Unparsed => None,
+        };
+        let parameters =
+            internal.parameters.iter().filter_map(|(name, entity)| Some((name.clone(), meaning(entity)?)));
         let parse = || Parser::external_subset(resolver, file, internal).map(Arc::new);
-        self.external_subsets.get((file.clone(), parameters), parse)
+        self.external_subsets.get((file.clone(), parameters.collect()), parse)
     }
 }

@@ -53,14 +53,14 @@ struct Subset {
 }
 
 /// A general or parameter entity.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug)]
 pub(crate) struct Entity {
     pub value: EntityValue,
     /// Whether it is declared outside the document itself, which `standalone="yes"` forbids relying on.
     pub is_declared_outside: bool,
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug)]
 pub(crate) enum EntityValue {
     Internal(Arc<str>),
     /// `base` is the file that declares it.

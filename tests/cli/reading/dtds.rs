@@ -39,6 +39,7 @@ fn an_error_is_placed_through_modules_and_entities() {
     folder.dtdsim("tree doc.xml").says(2, message);
     folder.write("a.dtd", "<!ELEMENT a - O (b)>");
     folder.dtdsim("tree doc.xml").says(2, "a.dtd:1:13").says(2, "SGML and not XML");
+    assert_eq!(folder.dtdsim("tree doc.xml --schema none").says(0, "going on without a DTD").stdout, "{a}\n");
 }
 
 #[test]

@@ -4,24 +4,13 @@ mod groups;
 mod profiles;
 mod workflow;
 
-use crate::common::{Folder, repository};
+use crate::common::Folder;
 
 const COLLECTIONS: [&str; 5] = ["articles", "essays", "letters", "novelist-a", "novelist-b"];
 
 /// A copy of the made-up collections and their DTD.
 fn samples() -> Folder {
-    let folder = Folder::with(&[]);
-    for entry in ["corpora", "dtds"].into_iter().flat_map(|top| walkdir::WalkDir::new(repository().join(top)))
-    {
-        let path = entry.unwrap().into_path();
-        if path.is_file() {
-            folder.write(
-                path.strip_prefix(repository()).unwrap().to_str().unwrap(),
-                std::fs::read(&path).unwrap(),
-            );
-        }
-    }
-    folder
+    Folder::copy_of(&["corpora", "dtds"])
 }
 
 /// `pattern` once for each collection, with `@` standing for its name.

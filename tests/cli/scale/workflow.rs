@@ -2,23 +2,9 @@
 #![cfg(unix)]
 
 use std::os::unix::fs::PermissionsExt;
-use std::process::Command;
 
 use super::{direct, samples};
-use crate::common::{Folder, Run, repository};
-
-/// Runs `script` with `bin/` and then the built binary first on the path.
-fn shell(folder: &Folder, script: &str) -> Run {
-    let built = std::path::Path::new(env!("CARGO_BIN_EXE_dtdsim")).parent().unwrap().display();
-    let path = format!("{}/bin:{built}:{}", folder.path().display(), std::env::var("PATH").unwrap());
-    Command::new("bash")
-        .args(["-ec", script])
-        .current_dir(folder.path())
-        .env("PATH", path)
-        .output()
-        .unwrap()
-        .into()
-}
+use crate::common::{repository, shell};
 
 #[test]
 #[ignore = "needs snakemake"]
@@ -34,12 +20,12 @@ fn the_workflow_finishes_after_a_job_is_killed() {
     let snakemake =
         format!("snakemake -s '{}/workflow/Snakefile' --cores 2 --config", repository().display());
 
-    shell(&folder, &format!("{snakemake} 'inputs=corpora/*' fit_shards=3 matrix_shards=2")).ok();
+    shell(folder.path(), &format!("{snakemake} 'inputs=corpora/*' fit_shards=3 matrix_shards=2")).ok();
     assert!(folder.path().join("killed").exists());
     assert_eq!(folder.read("results/matrix.tsv"), direct(&folder, "--layout long"));
 
     let settings = "inputs=corpora group_by=work@genre results=genres fit_shards=2 matrix_shards=1 'matrix_options=--measure js'";
-    shell(&folder, &format!("{snakemake} {settings}")).ok();
+    shell(folder.path(), &format!("{snakemake} {settings}")).ok();
     let expected = folder.dtdsim("matrix corpora --group-by work@genre --measure js --layout long").ok();
     assert_eq!(folder.read("genres/matrix.tsv"), expected);
 }
@@ -49,7 +35,7 @@ fn the_workflow_finishes_after_a_job_is_killed() {
 fn the_documented_parallel_line_gives_the_whole_profile() {
     let page = std::fs::read_to_string(repository().join("docs/scale.md")).unwrap();
     let folder = samples();
-    shell(&folder, page.lines().find(|line| line.starts_with("parallel ")).unwrap()).ok();
+    shell(folder.path(), page.lines().find(|line| line.starts_with("parallel ")).unwrap()).ok();
     assert_eq!(
         folder.dtdsim("matrix genres.profile").ok(),
         folder.dtdsim("matrix corpora --group-by work@genre").ok()
