@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::table::{Style, TableWriter};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// Every format of every command. [`formats`] says which of them a command takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -118,7 +118,14 @@ fn buffered(out: impl Write, write: impl FnOnce(&mut dyn Write) -> Result<()>) -
 }
 
 fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let cannot_write = |error: io::Error| Error::from(io::Error::from(error.kind())).in_file(path);
+    // The error's own text would name the draft, which means nothing to the user.
+    let cannot_write = |error: io::Error| {
+        let cause = match error.kind() {
+            io::ErrorKind::NotFound => "its folder does not exist".into(),
+            kind => kind.to_string(),
+        };
+        Error::new(ErrorKind::Io(error.kind()), format!("cannot be written: {cause}")).in_file(path)
+    };
     // Through a link, the file that it points to is the one to replace.
     let target = path.canonicalize().or_else(|_| std::path::absolute(path)).map_err(cannot_write)?;
     let folder = target.parent().unwrap_or(&target);

@@ -140,7 +140,7 @@ impl Reader {
             Kind::Source(Source::Profile(file))
         } else if let Some(archive) = self.resolver.archive(path, stream)? {
             Kind::Source(Source::Folder(archive))
-        } else if has_extension(path, &["zip", "tar", "tgz"]) {
+        } else if has_extension(path, &["zip", "tar", "tgz", "xz", "bz2", "zst", "7z", "rar"]) {
             return Err(Error::malformed(
                 "the archive is damaged, or of a kind other than zip, tar and tar.gz",
             ));

@@ -33,20 +33,28 @@ impl Reader {
                 None => Err(Error::usage("this is not among the inputs' documents")),
             }
         };
-        let is_data = |row: &Row| {
-            resembles_a_path(row.cell(0)) || (!row.cell(0).is_empty() && find(row.cell(0)).is_ok())
+        // The files may be in either of the first two columns.
+        let file_column = |row: &Row| {
+            let exists = |column: usize| !row.cell(column).is_empty() && find(row.cell(column)).is_ok();
+            // A group is often named after a folder, so a cell with an extension has the better claim.
+            let claims = (0..2).map(|column| (column, exists(column), resembles_a_path(row.cell(column))));
+            let claims = claims.filter(|&(column, exists, is_like)| exists || (is_like && column == 0));
+            claims.rev().max_by_key(|&(_, exists, is_like)| (is_like, exists)).map(|(column, ..)| column)
         };
-        let rows = sheet::rows(&text, |row| row.cells.len() > 1 && is_data(row));
+        let rows = sheet::rows(&text, |row| row.cells.len() > 1 && file_column(row).is_some());
+        let (first, column) =
+            (rows.iter().enumerate().find_map(|(index, row)| Some((index, file_column(row)?))))
+                .ok_or_else(|| Error::usage("no row has a file and its group").in_file(manifest))?;
 
         let mut groups = BTreeMap::<&str, Vec<Source>>::new();
         let mut listed = HashMap::new();
-        for row in rows.iter().skip_while(|row| !is_data(row)) {
-            let (cell, group) = (row.cell(0), row.cell(1));
+        for row in &rows[first..] {
+            let (cell, group) = (row.cell(column), row.cell(1 - column));
             let fault = |cause: &str| {
                 Error::usage(format!("{cell}: {cause}")).at(Location::new(manifest, row.line, 0))
             };
             if cell.is_empty() || group.is_empty() {
-                return Err(fault("a row needs a file and then its group, with a tab or comma between"));
+                return Err(fault("a row needs a file and its group, with a tab or comma between"));
             }
             let source = find(cell).map_err(|error| fault(error.cause()))?;
             let groups_so_far: &mut Vec<&str> =
@@ -56,9 +64,6 @@ impl Reader {
                 groups_so_far.push(group);
                 groups.entry(group).or_default().push(source);
             }
-        }
-        if groups.is_empty() {
-            return Err(Error::usage("no row has a file and then its group").in_file(manifest));
         }
         let unlisted =
             inputs.iter().flat_map(|input| self.documents(input)).count().saturating_sub(listed.len());

@@ -1,16 +1,16 @@
 //! Rows, and the one place that formats them.
 
+mod aligned;
 mod cell;
 mod escape;
 pub(crate) mod sheet;
 
 use std::io::{self, Write};
 
-use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, TableStyle};
-
 pub use cell::{Cell, Precision};
 pub use escape::{looks_like_formula, printable};
 
+use self::aligned::Aligned;
 use crate::Result;
 
 /// How a table is written.
@@ -36,7 +36,7 @@ pub struct TableWriter<'w> {
 }
 
 enum Encoder<'w> {
-    Aligned { out: &'w mut dyn Write, table: Box<comfy_table::Table>, numeric: Vec<bool> },
+    Aligned { out: &'w mut dyn Write, table: Aligned },
     Delimited { out: Box<csv::Writer<&'w mut dyn Write>>, for_spreadsheet: bool },
     Json { out: &'w mut dyn Write, keys: Vec<String>, is_first: bool },
     Markdown { out: &'w mut dyn Write },
@@ -47,23 +47,14 @@ impl<'w> TableWriter<'w> {
     pub fn new(out: &'w mut dyn Write, style: Style, header: &[impl AsRef<str>]) -> Result<Self> {
         let names = header.iter().map(AsRef::as_ref);
         let encoder = match style {
-            Style::Aligned => {
-                let mut table = Box::new(comfy_table::Table::new());
-                table
-                    .load_style(TableStyle::new().header_separator(LineStyle::none().fill('─')))
-                    .set_content_arrangement(ContentArrangement::Dynamic)
-                    .set_header(names.clone().map(printable));
-                Encoder::Aligned { out, table, numeric: vec![false; header.len()] }
-            }
+            Style::Aligned => Encoder::Aligned { out, table: Aligned::new(names.clone()) },
             Style::Tsv | Style::Csv => {
                 let for_spreadsheet = style == Style::Csv;
                 let delimiter = if for_spreadsheet { b',' } else { b'\t' };
                 let out = Box::new(csv::WriterBuilder::new().delimiter(delimiter).from_writer(out));
                 Encoder::Delimited { out, for_spreadsheet }
             }
-            Style::Json => {
-                Encoder::Json { out, keys: names.clone().map(json_string).collect(), is_first: true }
-            }
+            Style::Json => Encoder::Json { out, keys: json_keys(names.clone()), is_first: true },
             Style::Markdown => Encoder::Markdown { out },
         };
         let mut writer = Self { encoder, text: String::new() };
@@ -81,12 +72,7 @@ impl<'w> TableWriter<'w> {
         let (cells, text) = (cells.into_iter(), &mut self.text);
         text.clear();
         match &mut self.encoder {
-            Encoder::Aligned { table, numeric, .. } => {
-                table.add_row(cells.zip(numeric).map(|(cell, numeric)| {
-                    *numeric |= !matches!(cell, Cell::Text(_) | Cell::Empty);
-                    printable(&cell.render(Precision::Short)).into_owned()
-                }));
-            }
+            Encoder::Aligned { table, .. } => table.add(cells),
             Encoder::Delimited { out, for_spreadsheet } => {
                 for cell in cells {
                     text.clear();
@@ -121,24 +107,23 @@ impl<'w> TableWriter<'w> {
     /// Ends the table.
     pub fn finish(self) -> Result<()> {
         match self.encoder {
-            Encoder::Aligned { out, mut table, numeric } => {
-                for (column, numeric) in table.column_iter_mut().zip(numeric) {
-                    column.set_padding((0, 2));
-                    if numeric {
-                        // A number broken over two lines reads as two numbers.
-                        let longest_number = comfy_table::Width::Fixed(12);
-                        column.set_constraint(ColumnConstraint::LowerBoundary(longest_number));
-                        column.set_cell_alignment(CellAlignment::Right);
-                    }
-                }
-                writeln!(out, "{}", table.trim_fmt())?;
-            }
+            Encoder::Aligned { out, table } => table.write(out)?,
             Encoder::Delimited { mut out, .. } => out.flush()?,
             Encoder::Json { out, is_first, .. } => writeln!(out, "{}]", if is_first { "[" } else { "\n" })?,
             Encoder::Markdown { .. } => {}
         }
         Ok(())
     }
+}
+
+/// A repeated name gets a number, since a reader would keep only one of two equal keys.
+fn json_keys<'n>(names: impl Iterator<Item = &'n str>) -> Vec<String> {
+    let mut uses = std::collections::HashMap::new();
+    let key = |name: &'n str| match *uses.entry(name).and_modify(|count| *count += 1).or_insert(1) {
+        1 => json_string(name),
+        count => json_string(&format!("{name} ({count})")),
+    };
+    names.map(key).collect()
 }
 
 fn json_string(text: &str) -> String {
@@ -172,6 +157,11 @@ mod tests {
         table.row([name.into(), (-0.5).into()]).unwrap();
         table.finish().unwrap();
         String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn json_keys_never_repeat() {
+        assert_eq!(json_keys(["name", "a", "name"].into_iter()), [r#""name""#, r#""a""#, r#""name (2)""#]);
     }
 
     #[test]

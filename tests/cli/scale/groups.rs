@@ -70,6 +70,7 @@ fn a_manifest_forms_groups() {
             "\u{FEFF}My library\r\n\r\nFile;Author\r\n1.xml;A\r\nmore\\1.xml; A\r\n2.xml;B\r\n",
             "",
         ),
+        ("m.csv", "group,file\nA,lib/1.xml\nA,lib/more/1.xml\nB,lib/2.xml\n", ""),
         ("m.csv", "file,group\n1.xml,A\nmore/1.xml,A\nlib/2.xml,B\n", "lib"),
     ] {
         folder.write(name, manifest);
@@ -82,7 +83,5 @@ fn a_manifest_forms_groups() {
     folder.write("m.csv", "lib/1.xml,A\nlib/9.xml,B\n");
     folder.dtdsim("matrix --group-by m.csv").says(2, "m.csv:2: lib/9.xml: No such file");
     folder.write("m.csv", "lib/1.xml,A\nlib/2.xml\n");
-    folder
-        .dtdsim("matrix --group-by m.csv")
-        .says(2, "m.csv:2: lib/2.xml: a row needs a file and then its group");
+    folder.dtdsim("matrix --group-by m.csv").says(2, "m.csv:2: lib/2.xml: a row needs a file and its group");
 }
