@@ -18,6 +18,10 @@ def copies(corpus: str, count: int) -> Path:
     return folder
 
 
+def collections(corpus: Path) -> list[Path]:
+    return sorted(path for path in corpus.iterdir() if path.is_dir())
+
+
 def documents(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("*") if path.suffix in EXTENSIONS)
 

@@ -1,6 +1,7 @@
 """Reading XML: `matrix` and `tree` beside expat's xmlwf, which only checks the files."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from harness import Row, Timing, data, dtdsim, measure
@@ -14,6 +15,10 @@ def xmlwf(folders: list[Path]) -> Timing:
     """One process checks every file, goes on after a broken one, and reads no DTD."""
     files = [file for folder in folders for file in documents(folder)]
     return measure(["bash", "-c", 'xmlwf -k "$@"; exit $(($? > 2 ? 2 : 0))', "xmlwf", *files], runs=5)
+
+
+def xmllint(folder: Path) -> Timing:
+    return measure(["xmllint", "--noout", "--nonet", "--loaddtd", "--stream", *documents(folder)], runs=1)
 
 
 def beside_xmlwf(command: str, workload: str, folders: list[Path], peer: Timing, threads: int = 1) -> Row:
@@ -30,5 +35,7 @@ def run() -> Iterator[Row]:
     yield beside_xmlwf("matrix --text --attr type", "5 corpora x 3", folders, peer)
     yield beside_xmlwf("tree", "5 corpora x 3", folders, peer)
     for corpus in UNSEEN_CORPORA:
-        for workload, folder in ((corpus, data(corpus)), (f"{corpus} x 10", copies(corpus, 10))):
-            yield beside_xmlwf("matrix", workload, [folder], xmlwf([folder]))
+        usual, large = data(corpus), copies(corpus, 10)
+        row = beside_xmlwf("matrix", corpus, [usual], xmlwf([usual]))
+        yield replace(row, remark=f"xmllint, which also reads the DTDs: {xmllint(usual).wall:.2g} s")
+        yield beside_xmlwf("matrix", f"{corpus} x 10", [large], xmlwf([large]))

@@ -1,0 +1,77 @@
+"""Every command, option family and format, on tiny inputs and on corpora that nothing was tuned on."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from harness import DTDSIM, REPOSITORY, SCRATCH, Row, data, dtdsim, measure
+from workloads import collections, copies, describe
+
+SAMPLES = REPOSITORY / "corpora"
+
+
+def tiny() -> Iterator[Row]:
+    """On the samples, a run is little more than its start."""
+    start, folders, fixtures = dtdsim("--version", runs=20), collections(SAMPLES), REPOSITORY / "fixtures"
+    runs: dict[str, list[str | Path]] = {
+        **{command: [*folders] for command in ("matrix", "stats", "audit", "ted", "tree")},
+        "explain": [*folders[:2]],
+        "classify": ["--train", *folders, "--", folders[0]],
+        "fit": [*folders, "-o", SCRATCH / "tiny.profile"],
+        "schema": [REPOSITORY / "dtds/literary.dtd"],
+        "diff": [fixtures / "edit/draft.xml", fixtures / "edit/final.xml"],
+        "train-ed": ["--pairs", fixtures / "vendors/pairs.tsv"],
+        "completions": ["bash"],
+        "man": [],
+    }
+    for command, arguments in runs.items():
+        own = dtdsim(command, *arguments, runs=20)
+        yield Row(command, "the samples", own.wall, own.megabytes, "`--version`", start.wall)
+
+
+def beside(command: str, base: str, inputs: list[Path], workload: str) -> Row:
+    own, baseline = (dtdsim(*words.split(), *inputs, runs=2) for words in (command, base))
+    return Row(command, workload, own.wall, own.megabytes, f"`{base}`", baseline.wall)
+
+
+def growing() -> Iterator[Row]:
+    """Ten times the files should take no more than ten times as long."""
+    commands = ["tree", "stats", "audit", "classify --leave-one-out --train", f"fit -o {SCRATCH}/x.profile"]
+    for corpus in ("musicxml", "docbook"):
+        usual = collections(data(corpus))
+        large = [copies(f"{corpus}/{folder.name}", 10) for folder in usual]
+        for command in ["explain", *commands]:
+            count = 2 if command == "explain" else None
+            small, big = (dtdsim(*command.split(), *inputs[:count], runs=2) for inputs in (usual, large))
+            workload = f"{corpus} x 10: {describe(large[:count])}"
+            yield Row(command.split()[0], workload, big.wall, big.megabytes, "a tenth of it", small.wall)
+
+
+def options() -> Iterator[Row]:
+    perseus = collections(data("tei-p4-perseus"))
+    views = ["--root body --ignore note --unwrap hi --namespaces", "--text=content", "--schema none"]
+    for option in [*views, "--all --smooth 1", "--group-by titleStmt/author"]:
+        yield beside(f"matrix {option}", "matrix", perseus, "tei-p4-perseus")
+    for option in ["--normalise", "--ops subtree", "--top 3", "--cluster", "--text=content"]:
+        yield beside(f"ted {option}", "ted", [data("dita")], "dita, 14,535 pairs")
+
+
+def formats() -> Iterator[Row]:
+    base = "matrix --each --measure js"
+    for name in ["table", "csv", "json", "markdown", "phylip", "newick", "svg", "html"]:
+        yield beside(f"{base} --format {name}", base, [data("svg")], "svg, 100 x 100")
+    for name in ["tsv", "dot"]:
+        own = dtdsim("schema", data("schemas/docbook/4.5/docbookx.dtd"), "--format", name)
+        yield Row(f"schema --format {name}", "DocBook 4.5", own.wall, own.megabytes)
+
+
+def library() -> Iterator[Row]:
+    example = ["env", "RAYON_NUM_THREADS=1", str(DTDSIM.parent / "examples" / "compare")]
+    for command, corpus in (("matrix", "musicxml"), ("ted", "svg")):
+        inputs = collections(data(corpus))
+        own, baseline = measure([*example, command, *inputs]), dtdsim(command, *inputs)
+        yield Row(f"examples/compare.rs {command}", corpus, own.wall, own.megabytes, f"`{command}`", baseline.wall)
+
+
+def run() -> Iterator[Row]:
+    for part in (tiny, growing, options, formats, library):
+        yield from part()
