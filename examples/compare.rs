@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use dtdsim::{Comparison, Costs, Engine, Measure, Ops, Reader, Resolver, Scratch, Strays};
+use dtdsim::{Comparison, Costs, Engine, Measure, Ops, Reader, Resolver, Strays};
 
 fn main() -> dtdsim::Result<()> {
     let mut arguments = std::env::args_os().skip(1);
@@ -21,9 +21,8 @@ fn cosines(reader: &Reader, inputs: &[PathBuf]) -> dtdsim::Result<()> {
     let collections = reader.collections(inputs)?;
     let counts = dtdsim::count(reader, &collections, Strays::default())?;
     let comparison = Comparison::new(&Vec::from_iter(&counts), Measure::Cosine, None)?;
-    let mut scratch = Scratch::default();
     for (a, b) in pairs(collections.len()) {
-        let cosine = comparison.value(a, b, &mut scratch)?.to_f64();
+        let cosine = comparison.between(a, b)?.to_f64();
         println!("{}\t{}\t{cosine}", collections[a].name, collections[b].name);
     }
     Ok(())

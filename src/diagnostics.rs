@@ -17,23 +17,23 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     /// Diagnostics that draw progress bars when standard error is a terminal.
-    pub fn with_progress() -> Self {
+    pub(crate) fn with_progress() -> Self {
         Self { shows_progress: true, ..Self::default() }
     }
 
     /// Whether the run is to say nothing as it goes.
-    pub fn is_quiet(&self) -> bool {
+    pub(crate) fn is_quiet(&self) -> bool {
         !self.shows_progress
     }
 
     /// Records a note. The same text is kept once.
-    pub fn note(&self, text: impl Into<String>) {
+    pub(crate) fn note(&self, text: impl Into<String>) {
         let text = text.into();
         self.note_on(text.clone(), text);
     }
 
     /// Records one note on `topic`. Of several, the alphabetically first is kept, whichever thread came first.
-    pub fn note_on(&self, topic: impl Into<String>, text: String) {
+    pub(crate) fn note_on(&self, topic: impl Into<String>, text: String) {
         let mut notes = lock(&self.notes);
         let kept = notes.entry(topic.into()).or_insert_with(|| text.clone());
         if text < *kept {
@@ -42,7 +42,7 @@ impl Diagnostics {
     }
 
     /// Records an input that was left out while the run went on.
-    pub fn broken(&self, error: Error) {
+    pub(crate) fn broken(&self, error: Error) {
         lock(&self.broken).push(error);
     }
 
@@ -59,7 +59,7 @@ impl Diagnostics {
     }
 
     /// A bar of `steps` steps that clears itself when dropped.
-    pub fn progress(&self, activity: &'static str, steps: u64) -> ProgressBar {
+    pub(crate) fn progress(&self, activity: &'static str, steps: u64) -> ProgressBar {
         if !self.shows_progress {
             return ProgressBar::hidden();
         }

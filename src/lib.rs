@@ -1,41 +1,111 @@
 //! Structural similarity of XML collections, and exact or learned tree edit distance.
+//!
+//! A [`Reader`] turns paths into collections or trees. It never opens a network connection. A file
+//! that it cannot read is left out and recorded in its [`Diagnostics`]. Work runs on rayon's pool.
+//!
+//! # How alike are two collections?
+//!
+//! ```
+//! use dtdsim::{Comparison, Measure, Reader, Strays};
+//!
+//! let reader = Reader::default();
+//! let collections = reader.collections(&["corpora/novelist-a".into(), "corpora/novelist-b".into()])?;
+//! let counts = dtdsim::count(&reader, &collections, Strays::default())?;
+//! assert!(reader.diagnostics().take_broken().is_empty());
+//!
+//! let comparison = Comparison::new(&[&counts[0], &counts[1]], Measure::Cosine, None)?;
+//! let cosine = comparison.between(0, 1)?.to_f64();
+//! assert_eq!(format!("{cosine:.4}"), "0.6709");
+//! # Ok::<(), dtdsim::Error>(())
+//! ```
+//!
+//! # How far apart are two documents?
+//!
+//! ```
+//! use dtdsim::{Costs, Engine, Ops, Reader};
+//!
+//! let named = Reader::default().trees(&["fixtures/edit/draft.xml".into(), "fixtures/edit/final.xml".into()])?;
+//! let engine = Engine::new(&[&named[0].tree, &named[1].tree], &Costs::default(), Ops::Node);
+//! assert_eq!(engine.distance(0, 1)?, 5.0);
+//! # Ok::<(), dtdsim::Error>(())
+//! ```
+//!
+//! # Learning a distance
+//!
+//! ```
+//! use dtdsim::{Pairs, Reader, Score, Scorer, Training};
+//!
+//! let reader = Reader::default();
+//! let Pairs { trees, pairs } = Pairs::read(&reader, "fixtures/vendors/pairs.tsv".as_ref())?;
+//! let model = Training::default().on_pairs(&trees, &pairs, reader.diagnostics(), |_, _| Ok(()))?;
+//!
+//! let scorer = Scorer::new(&Vec::from_iter(trees.iter().map(|named| &named.tree)), &model, Score::Normalised);
+//! let [(ours, partner), (_, stranger)] = [pairs[0], pairs[1]];
+//! assert!(scorer.distance(ours, partner)? < scorer.distance(ours, stranger)?);
+//! # Ok::<(), dtdsim::Error>(())
+//! ```
+
+#![warn(missing_docs)]
 
 // A module imports only from the groups above its own.
+mod diagnostics;
 mod error;
 mod label;
 
-pub mod diagnostics;
 mod limits;
-pub mod solve;
-pub mod syntax;
-pub mod table;
-pub mod tree;
+mod solve;
+mod syntax;
+mod table;
+mod tree;
 
-pub mod resource;
+mod resource;
 
-pub mod schema;
+mod schema;
 
-pub mod xml;
+mod xml;
 
-pub mod image;
-pub mod view;
+mod image;
+mod view;
 
-pub mod input;
+mod input;
 
-pub mod automaton;
-pub mod edit;
-pub mod model;
+mod automaton;
+mod edit;
+mod model;
 
-pub mod corpus;
-pub mod learn;
+mod corpus;
+mod learn;
 
-pub mod similarity;
-pub mod survey;
+mod similarity;
+mod survey;
 
-pub mod report;
+mod report;
 
 #[doc(hidden)]
 pub mod cli;
 
+pub use corpus::{Strays, count};
+pub use diagnostics::Diagnostics;
+pub use edit::{Action, Costs, Edit, Engine, Neighbour, Operation, Ops, Pairs, Script, Site, Wanted};
 pub use error::{Error, ErrorKind, Location, Result};
+pub use input::{Collection, Reader};
 pub use label::Label;
+pub use learn::{Model, Objective, Pairing, Progress, Score, Scorer, Settings, Start, Training};
+pub use model::Counts;
+pub use resource::Resolver;
+pub use schema::Schema;
+pub use similarity::{Comparison, Measure, Smoothing};
+pub use solve::Wide;
+pub use tree::{NamedTree, Tree, TreeBuilder, Visit};
+pub use view::{TextLabel, View};
+
+/// What the integration tests need to check automata against their definitions. It is no part of the API.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::automaton::{Difference, Event, GrammarTyper, Side, Validator, differences};
+    pub use crate::resource::Resource;
+    pub use crate::schema::Models;
+    pub use crate::schema::dtd::DtdLibrary;
+    pub use crate::schema::relaxng::Grammar;
+    pub use crate::xml::{Element, Handler, Place};
+}

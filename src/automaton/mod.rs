@@ -7,7 +7,7 @@ mod relaxng;
 mod validator;
 mod violation;
 
-pub use diagram::{Diagram, DiagramState, diagrams, write_dot};
+pub use diagram::{Diagram, diagrams, write_dot};
 pub use dtd::DtdTyper;
 pub use glushkov::{Glushkov, Successors};
 pub use relaxng::{Difference, Event, GrammarTyper, Side, differences};

@@ -15,8 +15,6 @@ use crate::resource::{Resolver, Resource};
 use crate::table::Cell;
 use crate::{Error, Result};
 
-const SHAPE_WEIGHT: f64 = 0.25;
-
 /// The least time between two saves of a model that is still in training.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -65,10 +63,10 @@ pub struct Args {
     #[arg(long, value_name = "N", help_heading = "Training")]
     iterations: Option<usize>,
     /// Stop once a pass gains less log-likelihood than this for each node
-    #[arg(long, value_name = "GAIN", default_value = "1e-5", value_parser = amount, help_heading = "Training")]
+    #[arg(long, value_name = "GAIN", default_value_t = Training::default().tolerance, value_parser = amount, help_heading = "Training")]
     tolerance: f64,
     /// Add this count to every operation; 0 is the paper
-    #[arg(long, value_name = "COUNT", default_value = "0.01", value_parser = amount, help_heading = "Training")]
+    #[arg(long, value_name = "COUNT", default_value_t = Training::default().smoothing, value_parser = amount, help_heading = "Training")]
     smoothing: f64,
     /// Multiply every edit's probability by this; less favours relabelling, 1 is the paper [default: 0.25]
     #[arg(long, value_name = "WEIGHT", value_parser = shape_weight, help_heading = "Training")]
@@ -110,8 +108,7 @@ impl Args {
     /// The training asked for. An earlier model supplies the defaults, and gives `reader` its view.
     fn training(&self, reader: &mut Reader) -> Result<Training> {
         let start = self.start()?;
-        let mut defaults =
-            Settings { objective: Objective::Joint, ops: Ops::Node, shape_weight: SHAPE_WEIGHT, view: None };
+        let Training { settings: mut defaults, passes, .. } = Training::default();
         if let Start::From(earlier) = &start {
             reader.view = earlier.view_given(&reader.view).map_err(|error| error.in_file(&self.init))?;
             defaults = earlier.settings().clone();
@@ -130,7 +127,7 @@ impl Args {
             settings: Settings { objective, ops, shape_weight, view: None },
             start,
             seed: self.seed,
-            passes: self.iterations.unwrap_or(if objective == Objective::Neighbours { 20 } else { 100 }),
+            passes: self.iterations.unwrap_or(if objective == Objective::Neighbours { 20 } else { passes }),
             smoothing: self.smoothing,
             tolerance: self.tolerance,
         })

@@ -43,7 +43,7 @@ impl Costs {
     pub const LARGEST: f64 = 1e9;
 
     /// Costs with no operation listed yet.
-    pub fn with_unlisted(unlisted: Unlisted) -> Result<Self> {
+    pub(crate) fn with_unlisted(unlisted: Unlisted) -> Result<Self> {
         [unlisted.delete, unlisted.insert].into_iter().try_for_each(|cost| check(cost, false))?;
         [unlisted.relabel, unlisted.keep].into_iter().try_for_each(|cost| check(cost, true))?;
         Ok(Self { listed: FxHashMap::default(), unlisted })
@@ -57,7 +57,7 @@ impl Costs {
     }
 
     /// The labels of the listed operations.
-    pub fn labels(&self) -> BTreeSet<Label> {
+    pub(crate) fn labels(&self) -> BTreeSet<Label> {
         self.listed.keys().flat_map(|&(from, to)| [from, to]).flatten().collect()
     }
 

@@ -10,13 +10,6 @@ use crate::tree::Tree;
 ///
 /// Equal subtrees share a *class*. A *keyroot* is the root or a node with a left sibling: the
 /// top of a leftmost path, for which Zhang and Shasha's algorithm fills one table.
-///
-/// ```
-/// let index = dtdsim::edit::Index::new(&"{a{d}{b{c}}{b{c}}}".parse()?);
-/// assert_eq!(index.classes(), [0, 1, 2, 1, 2, 3]);
-/// assert_eq!(index.keyroots(), [2, 5]);
-/// # Ok::<(), dtdsim::Error>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct Index {
     classes: Vec<u32>,
@@ -35,11 +28,6 @@ impl Index {
     /// Each node's class. Classes are numbered from 0 in order of first appearance.
     pub fn classes(&self) -> &[u32] {
         &self.classes
-    }
-
-    /// The number of classes. The root is alone in the last.
-    pub fn class_count(&self) -> usize {
-        self.classes.last().map_or(0, |&root| root as usize + 1)
     }
 
     /// The keyroots in postorder, but for those whose class lies on an earlier one's path.

@@ -26,7 +26,7 @@ mod tests;
 
 pub use costs::{Costs, Operation, Unlisted};
 pub use engine::{Engine, Ops};
-pub use files::{OperationRow, OperationTable, Pairs, operation_cell};
+pub use files::{OperationTable, Pairs, operation_cell};
 pub use index::Index;
 pub(crate) use memory::Memory;
 pub use script::{Action, Edit, Script, Site};

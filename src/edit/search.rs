@@ -54,7 +54,7 @@ impl Engine {
 
     /// For each query, the `wanted` ones of its targets, exactly as a whole table would give them:
     /// nearest first if they are counted, and otherwise in order. A tree is not its own neighbour.
-    pub fn search(
+    pub(crate) fn search(
         &self,
         queries: &[Query],
         targets: &[usize],

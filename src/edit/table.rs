@@ -38,7 +38,7 @@ type Cell = (usize, usize, f64);
 
 impl Engine {
     /// The distance of each pair, or NaN where it does not fit in memory.
-    pub fn distances(&self, pairs: &[(usize, usize)], observer: &impl Observer) -> Vec<f64> {
+    pub(crate) fn distances(&self, pairs: &[(usize, usize)], observer: &impl Observer) -> Vec<f64> {
         let time =
             |index: usize| Estimate::of(&self.trees[pairs[index].0], &self.trees[pairs[index].1]).nanoseconds;
         let threads = rayon::current_num_threads();
@@ -69,7 +69,12 @@ impl Engine {
     }
 
     /// For each query, its distances to its part of `targets`; NaN where they do not fit in memory.
-    pub fn table(&self, queries: &[Query], targets: &[usize], observer: &impl Observer) -> Vec<Vec<f64>> {
+    pub(crate) fn table(
+        &self,
+        queries: &[Query],
+        targets: &[usize],
+        observer: &impl Observer,
+    ) -> Vec<Vec<f64>> {
         let start = queries.iter().map(|query| query.among.start).min().unwrap_or(0);
         let end = queries.iter().map(|query| query.among.end).max().unwrap_or(0);
         let sheet = Sheet { engine: self, queries, targets, observer };

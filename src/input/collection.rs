@@ -22,7 +22,7 @@ pub struct Collection {
     /// Its name in results.
     pub name: String,
     /// Where its documents are.
-    pub sources: Vec<Source>,
+    pub(crate) sources: Vec<Source>,
 }
 
 /// One part of a collection.
@@ -53,7 +53,7 @@ impl Collection {
     }
 
     /// Several collections as one.
-    pub fn pooled(name: &str, parts: Vec<Collection>) -> Self {
+    pub(crate) fn pooled(name: &str, parts: Vec<Collection>) -> Self {
         Self { name: name.into(), sources: parts.into_iter().flat_map(|part| part.sources).collect() }
     }
 }
@@ -84,7 +84,10 @@ impl Reader {
     }
 
     /// The same for several lists of arguments, with names that do not clash across them.
-    pub fn collection_groups<const N: usize>(&self, groups: [&[PathBuf]; N]) -> Result<[Vec<Collection>; N]> {
+    pub(crate) fn collection_groups<const N: usize>(
+        &self,
+        groups: [&[PathBuf]; N],
+    ) -> Result<[Vec<Collection>; N]> {
         let mut found = Vec::new();
         for (group, arguments) in groups.iter().enumerate() {
             for argument in *arguments {

@@ -70,17 +70,18 @@ impl Reader {
     }
 
     /// Where content models come from.
-    pub fn schema(&self) -> &Schema {
+    pub(crate) fn schema(&self) -> &Schema {
         self.dtds.schema()
     }
 
     /// A parser for one thread.
+    #[doc(hidden)]
     pub fn parser(&self) -> Parser<'_> {
         Parser::new(&self.resolver, &self.dtds)
     }
 
     /// A viewer for one thread.
-    pub fn viewer(&self) -> Viewer<'_> {
+    pub(crate) fn viewer(&self) -> Viewer<'_> {
         Viewer::new(&self.view, &self.sightings)
     }
 }

@@ -11,14 +11,14 @@ use crate::{Error, Result};
 
 impl Reader {
     /// Those of the run's schema, or else of the document's `xml-model` instruction, or else of its DTD.
-    pub fn models(&self, prolog: &Prolog) -> Result<Option<Models>> {
+    pub(crate) fn models(&self, prolog: &Prolog) -> Result<Option<Models>> {
         let Schema::Own = self.schema() else { return Ok(self.schema().models()) };
         let named = self.xml_models.named_by(&self.resolver, prolog.xml_models, prolog.document)?;
         Ok(named.or_else(|| Models::of_dtd(prolog.dtd)))
     }
 
     /// The content models of the schema at `path`, or of the document there.
-    pub fn models_in(&self, path: &Path) -> Result<Models> {
+    pub(crate) fn models_in(&self, path: &Path) -> Result<Models> {
         let mut opening = Opening { reader: self, models: None, namespace: None };
         if !has_extension(path, &["dtd", "ent", "mod", "rng", "rnc", "xsd"]) {
             let outcome = self.parser().parse(&Resource::named(path), &mut opening);

@@ -12,14 +12,14 @@ use crate::{Error, Label, Result};
 
 impl Reader {
     /// The view, with whatever the pictures read so far have decided about it.
-    pub fn view_as_read(&self) -> View {
+    pub(crate) fn view_as_read(&self) -> View {
         View { image: self.encoding.get().unwrap_or(&self.view.image).clone(), ..self.view.clone() }
     }
 
     /// Chooses the masks from the pictures among `arguments`, unless they are chosen or not needed.
     ///
     /// Reading does this for its own inputs, so only a caller that reads them one by one needs it.
-    pub fn choose_masks(&self, arguments: &[PathBuf]) {
+    pub(crate) fn choose_masks(&self, arguments: &[PathBuf]) {
         if !self.view.image.lacks_masks() || self.encoding.get().is_some() {
             return;
         }

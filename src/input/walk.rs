@@ -72,7 +72,7 @@ impl Reader {
     /// Each thread has its own `worker`. `visit` adds to the total only once its document has parsed;
     /// an error from it reports the document as broken. A file that another document of the same
     /// collection pulls in adds nothing by itself.
-    pub fn walk<W, T: Total>(
+    pub(crate) fn walk<W, T: Total>(
         &self,
         collections: &[Collection],
         worker: impl Fn() -> W + Sync,
@@ -107,7 +107,7 @@ impl Reader {
     }
 
     /// The documents of `collection`, in no particular order.
-    pub fn documents<'a>(
+    pub(crate) fn documents<'a>(
         &'a self,
         collection: &'a Collection,
     ) -> impl Iterator<Item = Result<Resource>> + Send {

@@ -57,7 +57,7 @@ impl Model {
     }
 
     /// Adds the rows of a table that [`Model::parse`] reads back as the same model.
-    pub fn print(&self, table: &mut TableWriter) -> Result<()> {
+    pub(crate) fn print(&self, table: &mut TableWriter) -> Result<()> {
         let Settings { ops, shape_weight, view, .. } = &self.settings;
         let ops = if *ops == Ops::Node { "node" } else { "subtree" };
         let view = view.iter().flat_map(View::options).collect::<Vec<_>>().join(" ");

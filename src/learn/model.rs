@@ -39,7 +39,7 @@ pub struct Settings {
 
 impl Settings {
     /// Passes a shape weight that a model can have.
-    pub fn check_shape_weight(weight: f64) -> Result<f64> {
+    pub(crate) fn check_shape_weight(weight: f64) -> Result<f64> {
         let is_valid = (1e-12..=1e12).contains(&weight);
         let fault = || Error::malformed(format!("a shape weight lies between 1e-12 and 1e12, not {weight}"));
         is_valid.then_some(weight).ok_or_else(fault)
@@ -76,7 +76,7 @@ impl Model {
 
     /// The same model over other operations, if any are given.
     #[must_use]
-    pub fn with_ops(mut self, ops: Option<Ops>) -> Self {
+    pub(crate) fn with_ops(mut self, ops: Option<Ops>) -> Self {
         self.settings.ops = ops.unwrap_or(self.settings.ops);
         self
     }
@@ -88,14 +88,14 @@ impl Model {
     }
 
     /// Whether `label` is on either side of the table.
-    pub fn has_seen(&self, label: Label) -> bool {
+    pub(crate) fn has_seen(&self, label: Label) -> bool {
         self.sources.code(Some(label)).or(self.targets.code(Some(label))).is_some()
     }
 
     /// The view to read documents with, when the user has `asked` for one: the model's own.
     ///
     /// Only `--root` may differ, since it chooses trees and leaves them as they are.
-    pub fn view_given(&self, asked: &View) -> Result<View> {
+    pub(crate) fn view_given(&self, asked: &View) -> Result<View> {
         let Some(own) = &self.settings.view else { return Ok(asked.clone()) };
         let root = if asked.root.is_empty() { &own.root } else { &asked.root };
         let view = View { root: root.clone(), ..own.clone() };
@@ -119,7 +119,7 @@ impl Model {
     }
 
     /// What becomes of each source label, and then of no node: the gist of the table.
-    pub fn fates(&self) -> Vec<Fate> {
+    pub(crate) fn fates(&self) -> Vec<Fate> {
         let fate = |from| {
             let row = self.table.row(from);
             let skipped = usize::from(from == NO_NODE);

@@ -16,6 +16,7 @@ use super::kernel::{IMPOSSIBLE, Layout, Pair, Workspace};
 use super::model::{Extended, Model, Objective, Settings};
 use super::{em, neighbours};
 use crate::diagnostics::Diagnostics;
+use crate::edit::Ops;
 use crate::tree::NamedTree;
 use crate::{Error, Result};
 
@@ -47,6 +48,15 @@ pub struct Training {
     pub smoothing: f64,
     /// Training has converged once a pass gains less log-likelihood than this for each node.
     pub tolerance: f64,
+}
+
+/// EM on single nodes from the identity, as `train-ed --pairs` does.
+impl Default for Training {
+    fn default() -> Self {
+        let settings =
+            Settings { objective: Objective::Joint, ops: Ops::Node, shape_weight: 0.25, view: None };
+        Self { settings, start: Start::Identity, seed: 0, passes: 100, smoothing: 0.01, tolerance: 1e-5 }
+    }
 }
 
 /// How the model stood before a pass. It is shown as a line.

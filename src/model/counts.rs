@@ -45,14 +45,13 @@ pub struct Transition {
 }
 
 /// Everything that a collection's model is estimated from.
-///
-/// The maps' order depends on how work fell to threads: sort before any floating-point sum.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
+    // The maps' order depends on how work fell to threads: sort before any floating-point sum.
     /// How many trees have each state at their root.
-    pub roots: FxHashMap<State, u64>,
+    pub(crate) roots: FxHashMap<State, u64>,
     /// How often each transition was taken.
-    pub transitions: FxHashMap<Transition, u64>,
+    pub(crate) transitions: FxHashMap<Transition, u64>,
 }
 
 impl Counts {
@@ -67,14 +66,14 @@ impl Counts {
     }
 
     /// Takes out `part`, which was added before.
-    pub fn subtract(&mut self, part: &Counts) {
+    pub(crate) fn subtract(&mut self, part: &Counts) {
         subtract(&mut self.roots, &part.roots);
         subtract(&mut self.transitions, &part.transitions);
     }
 
     /// The counts that the same documents give with no schema: a state for each label.
     #[must_use]
-    pub fn without_schema(&self) -> Counts {
+    pub(crate) fn without_schema(&self) -> Counts {
         let state = |state: State| State { declaration: Declaration::NONE, ..state };
         let position = |at: Option<Position>| at.map(|at| Position { child: state(at.child), occurrence: 0 });
         let mut merged = Counts::default();

@@ -38,7 +38,7 @@ impl fmt::Display for Event {
 
 impl Counts {
     /// How often each event occurs, in order of events.
-    pub fn events(&self) -> Vec<(Event, u64)> {
+    pub(crate) fn events(&self) -> Vec<(Event, u64)> {
         let mut events: Vec<_> =
             self.transitions.iter().map(|(&step, &count)| (step.into(), count)).collect();
         events.sort_unstable();

@@ -76,13 +76,13 @@ impl Resolver {
     }
 
     /// Makes it an error of kind [`ErrorKind::Usage`] to open `output`, so that no input is written over.
-    pub fn protect(&mut self, output: &Path) {
+    pub(crate) fn protect(&mut self, output: &Path) {
         let existing = output.metadata().ok().filter(|found| found.is_file());
         self.output = output.canonicalize().ok().zip(existing.map(|found| found.len()));
     }
 
     /// Fails if `path` is the protected output.
-    pub fn check_not_output(&self, path: &Path) -> Result<()> {
+    pub(crate) fn check_not_output(&self, path: &Path) -> Result<()> {
         match &self.output {
             Some((output, _)) if path.canonicalize().is_ok_and(|path| path == *output) => {
                 Err(Error::usage("this is an input, so the result may not be written over it").in_file(path))
@@ -94,7 +94,7 @@ impl Resolver {
     /// Finds the file that `base` names as `id`: where its path leads, or else through the catalogs.
     ///
     /// Fails with [`io::ErrorKind::NotFound`] or [`ErrorKind::Refused`].
-    pub fn resolve(&self, id: &ExternalId, base: &Resource) -> Result<Resource> {
+    pub(crate) fn resolve(&self, id: &ExternalId, base: &Resource) -> Result<Resource> {
         let path = uri::local_path(&id.system, &base.path);
         let refusal = match path.as_ref().and_then(|path| self.admit(path, base)) {
             Some(Ok(resource)) => return Ok(resource),
@@ -168,7 +168,7 @@ impl Resolver {
     }
 
     /// The bytes of `resource`, gunzipped if need be. The path `-` is standard input.
-    pub fn open(&self, resource: &Resource) -> Result<Stream> {
+    pub(crate) fn open(&self, resource: &Resource) -> Result<Stream> {
         let stream = match resource.archive() {
             Some(archive) => archive.open(resource.relative_path()).map_err(Error::from),
             None => self.open_path(&resource.path),
@@ -212,7 +212,7 @@ impl Resolver {
     }
 
     /// The whole of a text or XML file, decoded by its byte order mark or XML declaration.
-    pub fn read_text(&self, resource: &Resource) -> Result<String> {
+    pub(crate) fn read_text(&self, resource: &Resource) -> Result<String> {
         let path = &resource.path;
         let mut decoded =
             Decoded::new(self.open(resource)?).map_err(|error| error.at(Location::new(path, 1, 1)))?;

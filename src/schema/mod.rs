@@ -47,7 +47,7 @@ impl Schema {
     }
 
     /// The content models of a schema that was loaded, unless it is a DTD that declares no element.
-    pub fn models(&self) -> Option<Models> {
+    pub(crate) fn models(&self) -> Option<Models> {
         match self {
             Self::Own | Self::None => None,
             Self::Dtd(dtd) => Models::of_dtd(dtd),

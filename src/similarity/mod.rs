@@ -93,7 +93,12 @@ impl Comparison {
     }
 
     /// The measure between collections `a` and `b`, the same to the last bit in either order.
-    pub fn value(&self, a: usize, b: usize, scratch: &mut Scratch) -> Result<Wide> {
+    pub fn between(&self, a: usize, b: usize) -> Result<Wide> {
+        self.value(a, b, &mut Scratch::default())
+    }
+
+    /// The same, in memory that the caller keeps from one pair to the next.
+    pub(crate) fn value(&self, a: usize, b: usize, scratch: &mut Scratch) -> Result<Wide> {
         let (a, b) = (a.min(b), a.max(b));
         match &self.0 {
             Models::Shares(shares) => Ok(shares[a].similarity(&shares[b]).into()),

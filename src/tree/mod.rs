@@ -10,7 +10,7 @@ use crate::Label;
 /// `first_descendant(n)..=n`. Trees parse from and print as bracket notation.
 ///
 /// ```
-/// let tree: dtdsim::tree::Tree = "{list{item}{item{em}}}".parse()?;
+/// let tree: dtdsim::Tree = "{list{item}{item{em}}}".parse()?;
 /// assert_eq!(tree.len(), 4);
 /// assert_eq!(tree.label(tree.root()).as_str(), "list");
 /// # Ok::<(), dtdsim::Error>(())

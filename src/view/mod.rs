@@ -6,7 +6,7 @@ mod viewer;
 use serde::{Deserialize, Serialize};
 
 pub use sightings::Sightings;
-pub use viewer::{NodeSink, Step, TextLeaf, Viewed, Viewer};
+pub use viewer::{NodeSink, Step, TextLeaf, Viewer};
 
 use crate::image::Encoding;
 
@@ -51,7 +51,7 @@ pub enum TextLabel {
 impl View {
     /// The same view with its names sorted and unrepeated, so that equal views compare equal.
     #[must_use]
-    pub fn normalised(mut self) -> Self {
+    pub(crate) fn normalised(mut self) -> Self {
         for names in [&mut self.root, &mut self.ignore, &mut self.unwrap, &mut self.attr] {
             names.sort();
             names.dedup();

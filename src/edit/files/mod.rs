@@ -3,5 +3,5 @@
 mod operations;
 mod pairs;
 
-pub use operations::{OperationRow, OperationTable, operation_cell};
+pub use operations::{OperationTable, operation_cell};
 pub use pairs::Pairs;

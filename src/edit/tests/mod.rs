@@ -274,5 +274,4 @@ fn repeated_subtrees_need_no_second_keyroot() {
     let index = Index::new(&"{r{x{b{c}}}{b{c}}{b{c}}{x{b{c}}}}".parse().unwrap());
     // The first `b` is on the root's path, whose table comes last, so the second needs its own.
     assert_eq!(index.keyroots(), [4, 9, 10]);
-    assert_eq!(index.class_count(), 4);
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::process::Command;
 
-use dtdsim::resource::{Resolver, Resource};
-use dtdsim::schema::dtd::DtdLibrary;
+use dtdsim::internals::DtdLibrary;
+use dtdsim::{Resolver, internals::Resource};
 use quick_xml::events::Event;
 
 use crate::common::{Folder, data, dtdsim_on_data};

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use dtdsim::automaton::{Difference, Side, differences};
-use dtdsim::resource::{Resolver, Resource};
-use dtdsim::schema::Models;
-use dtdsim::schema::relaxng::Grammar;
+use dtdsim::internals::Grammar;
+use dtdsim::internals::Models;
+use dtdsim::internals::{Difference, Side, differences};
+use dtdsim::{Resolver, internals::Resource};
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
 

@@ -9,10 +9,10 @@ mod states;
 
 use std::path::Path;
 
-use dtdsim::automaton::Validator;
-use dtdsim::input::Reader;
-use dtdsim::resource::{Resolver, Resource};
-use dtdsim::schema::Schema;
+use dtdsim::Reader;
+use dtdsim::Schema;
+use dtdsim::internals::Validator;
+use dtdsim::{Resolver, internals::Resource};
 
 use crate::common::Folder;
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use dtdsim::automaton::{Event, GrammarTyper};
-use dtdsim::input::Reader;
-use dtdsim::resource::Resource;
-use dtdsim::schema::Schema;
-use dtdsim::schema::relaxng::Grammar;
-use dtdsim::xml::{Element, Handler, Place};
+use dtdsim::Reader;
+use dtdsim::Schema;
+use dtdsim::internals::Grammar;
+use dtdsim::internals::Resource;
+use dtdsim::internals::{Element, Handler, Place};
+use dtdsim::internals::{Event, GrammarTyper};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
