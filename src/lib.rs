@@ -48,17 +48,19 @@
 #![warn(missing_docs)]
 
 // A module imports only from the groups above its own.
-mod diagnostics;
 mod error;
+
+mod diagnostics;
+
 mod label;
 
 mod limits;
-mod solve;
 mod syntax;
 mod table;
 mod tree;
 
 mod resource;
+mod solve;
 
 mod schema;
 
