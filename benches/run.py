@@ -45,7 +45,9 @@ def main() -> None:
     options = parser.parse_args()
 
     if not options.no_build:
-        subprocess.run(["cargo", "build", "--release", "--locked", "--bins", "--examples"], cwd=REPOSITORY, check=True)
+        subprocess.run(
+            ["cargo", "build", "--release", "--locked", "--bins", "--examples"], cwd=REPOSITORY, check=True
+        )
     SCRATCH.mkdir(parents=True, exist_ok=True)
     print(*HEADER, sep="\n")
     for suite in options.suites or known:

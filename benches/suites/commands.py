@@ -69,7 +69,9 @@ def library() -> Iterator[Row]:
     for command, corpus in (("matrix", "musicxml"), ("ted", "svg")):
         inputs = collections(data(corpus))
         own, baseline = measure([*example, command, *inputs]), dtdsim(command, *inputs)
-        yield Row(f"examples/compare.rs {command}", corpus, own.wall, own.megabytes, f"`{command}`", baseline.wall)
+        yield Row(
+            f"examples/compare.rs {command}", corpus, own.wall, own.megabytes, f"`{command}`", baseline.wall
+        )
 
 
 def run() -> Iterator[Row]:
