@@ -64,11 +64,6 @@ impl<'r> Counting<'r> {
     pub fn counted(&self) -> CountedDocument<'_> {
         self.counter.document(self.root.unwrap_or_default())
     }
-
-    /// The content models of the document that this last handled, if it had any.
-    pub fn models(&self) -> Option<&Models> {
-        self.models.as_ref()
-    }
 }
 
 #[inline(always)]

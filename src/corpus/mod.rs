@@ -9,14 +9,13 @@ mod selector;
 mod strays;
 mod usage;
 
-pub use counter::{CountedDocument, Taken};
+pub use counter::CountedDocument;
 pub use counting::Counting;
-pub use gather::{Gathering, Group, Summary};
+pub use gather::{Gathering, Summary};
 pub use grouping::Grouping;
 pub use profile::{Profile, Tally};
-pub use selector::Selector;
 pub use strays::{ByRoot, Share, Strays};
-pub use usage::{Choice, Moments, Occasion, Usage};
+pub use usage::{Moments, Occasion, Usage};
 
 use crate::Result;
 use crate::input::{Collection, Reader, Total};

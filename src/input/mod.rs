@@ -70,7 +70,7 @@ impl Reader {
     }
 
     /// Where content models come from.
-    pub(crate) fn schema(&self) -> &Schema {
+    pub fn schema(&self) -> &Schema {
         self.dtds.schema()
     }
 

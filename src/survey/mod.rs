@@ -10,6 +10,6 @@ mod unusual;
 
 pub use audit::{Audit, Finding, FindingKind};
 pub use documents::Documents;
-pub use inventory::{Count, Inventory, Listing, Row, RowKind};
+pub use inventory::{Inventory, Listing, Row, RowKind};
 pub use likelihood::{Classified, Classifier, Training, Verdict};
 pub use unusual::Unusual;
