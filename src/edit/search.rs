@@ -46,7 +46,7 @@ pub struct Neighbour {
 type Rank = (u64, usize);
 
 impl Engine {
-    /// For each of `queries`, the `wanted` ones of `targets`. See [`Engine::search`].
+    /// For each of `queries`, the `wanted` ones of `targets`.
     pub fn nearest(&self, queries: &[usize], targets: &[usize], wanted: Wanted) -> Vec<Vec<Neighbour>> {
         let queries: Vec<_> = queries.iter().map(|&tree| Query { tree, among: 0..targets.len() }).collect();
         self.search(&queries, targets, wanted, &())

@@ -41,7 +41,7 @@ struct Saved {
 
 impl Model {
     /// The header of [`Model::print`]'s table.
-    pub const COLUMNS: [&str; 6] = ["from", "to", "probability", "shape_weight", "ops", "view"];
+    pub(crate) const COLUMNS: [&str; 6] = ["from", "to", "probability", "shape_weight", "ops", "view"];
 
     /// Writes the model in its saved form.
     pub fn save(&self, out: &mut dyn Write) -> Result<()> {
