@@ -115,10 +115,11 @@ impl Classifier {
             let left_out = table.column(left_out_of);
             terms.clear();
             terms.resize(table.reached.len(), 0.0);
-            match table.row(next, left_out) {
+            let row = table.row_of.get(&next).map(|&row| Row { table, made: &table.rows[row].1, left_out });
+            row.iter().for_each(|row| row.add_declining(-1.0, &mut terms));
+            match row.filter(Row::is_made_by_others) {
                 Some(row) => {
                     let weight_of_odds = if occasion == Occasion::Vocabulary { 0.0 } else { WEIGHT_OF_ODDS };
-                    row.add_declining(-1.0, &mut terms);
                     row.add_making(own, weight_of_odds, &mut terms);
                     seen += 1;
                 }
@@ -154,13 +155,6 @@ impl Table {
         self.collections.binary_search(&collection?).ok()
     }
 
-    /// A choice that the document in hand makes, if any other document makes it too.
-    fn row(&self, next: Option<Label>, left_out: Option<usize>) -> Option<Row<'_>> {
-        let (_, made) = &self.rows[*self.row_of.get(&next)?];
-        let documents: u64 = made.iter().map(|made| made.documents).sum();
-        (documents > u64::from(left_out.is_some())).then_some(Row { table: self, made, left_out })
-    }
-
     /// Adds the log-probability of a new choice, which is lower where more documents have gone without it.
     fn add_novelty(&self, left_out: Option<usize>, terms: &mut [f64]) {
         for (column, (term, &reached)) in terms.iter_mut().zip(&self.reached).enumerate() {
@@ -189,6 +183,11 @@ struct Row<'t> {
 }
 
 impl Row<'_> {
+    /// For a choice that the document in hand makes.
+    fn is_made_by_others(&self) -> bool {
+        self.made.iter().map(|made| made.documents).sum::<u64>() > u64::from(self.left_out.is_some())
+    }
+
     /// For each column, the other documents that reach the occasion and those that make the choice.
     fn others(self, own: Moments) -> impl Iterator<Item = (u64, Moments)> + Clone {
         self.table.reached.iter().zip(self.made).enumerate().map(move |(column, (&reached, &made))| {
