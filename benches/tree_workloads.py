@@ -9,7 +9,7 @@ from copy import deepcopy
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness import DTDSIM, SCRATCH, data
+from harness import DTDSIM, SCRATCH, Command, data
 
 REAL = [
     "swissprot",
@@ -72,7 +72,7 @@ def _maximal_subtrees(tree: str, least: int, most: int) -> Iterator[str]:
 def small_trees(count: int) -> Path:
     """Distinct subtrees of 20 to 60 nodes, from real documents of several kinds."""
     folders = ["jats-elife", "jats-plos", "shakespeare", "tei-dracor", "musicxml", "docbook", "xhtml"]
-    command = [DTDSIM, "tree", "-q", "--text", "--catalog", data("schemas/catalog.xml")]
+    command: Command = [DTDSIM, "tree", "-q", "--text", "--catalog", data("schemas/catalog.xml")]
     printed = subprocess.run([*command, *map(data, folders)], capture_output=True, text=True, check=False)
     found = {subtree for tree in printed.stdout.splitlines() for subtree in _maximal_subtrees(tree, 20, 60)}
     found.update(brackets("small1000").read_text().splitlines())

@@ -20,7 +20,8 @@ def on_two_cores() -> Iterator[Row]:
     one_pair = SCRATCH / "one-pair.bracket"
     one_pair.write_text("\n".join(brackets("large.pairs").read_text().splitlines()[:2]))
     workloads = {name: arguments(name) for name in ["swissprot", "xml-plays", "small1000"]}
-    for name, inputs in {**workloads, "one pair of large": [one_pair]}.items():
+    workloads["one pair of large"] = [one_pair]
+    for name, inputs in workloads.items():
         one, two = (dtdsim("ted", *inputs, threads=threads, runs=5) for threads in [1, 2])
         yield Row("ted -j 2", name, two.wall, two.megabytes, "-j 1", one.wall)
 

@@ -134,6 +134,8 @@ pub(super) struct Diagonals<'a> {
     /// The first is for the whole trees, and the others for the descendants of two nodes.
     tables: Vec<Table>,
     table_of: FxHashMap<[usize; 2], usize>,
+    /// The unequal nodes found last, which save a search in each of their ancestors.
+    mismatch: [usize; 2],
     /// The work so far. A step takes some nanoseconds and at most [`Self::STEP_BYTES`].
     steps: u64,
 }
@@ -145,7 +147,7 @@ impl<'a> Diagonals<'a> {
 
     pub fn new(trees: [&'a Forest; 2]) -> Self {
         let tables = vec![Table::new(trees.map(|tree| 0..tree.len()))];
-        Self { trees, tables, table_of: FxHashMap::default(), steps: 0 }
+        Self { trees, tables, table_of: FxHashMap::default(), mismatch: [usize::MAX; 2], steps: 0 }
     }
 
     /// Looks for a distance of `limit` or less, in about `allowed` steps.
@@ -225,8 +227,8 @@ impl<'a> Diagonals<'a> {
         loop {
             let table = &self.tables[id];
             let room = (table.lens[0] - x).min(table.lens[1] - y);
-            let (free, compared) = self.equal_subtrees(table.nodes([x + 1, y + 1]), room as usize);
-            self.steps += compared as u64 / Self::COMPARISONS_PER_STEP;
+            let free = self.equal_subtrees(table.nodes([x + 1, y + 1]), room as usize);
+
             (x, y) = (x + free as i32, y + free as i32);
             if free as i32 == room {
                 return (x, None);
@@ -240,21 +242,27 @@ impl<'a> Diagonals<'a> {
         }
     }
 
-    /// How many of the `room` nodes from `from` on have equal subtrees, and the nodes compared.
-    fn equal_subtrees(&self, from: [usize; 2], room: usize) -> (usize, usize) {
+    /// How many of the `room` nodes from `from` on have equal subtrees.
+    fn equal_subtrees(&mut self, [i, j]: [usize; 2], room: usize) -> usize {
         let [a, b] = self.trees;
         let agree = |i: usize, j: usize| a.labels[i] == b.labels[j] && a.sizes[i] == b.sizes[j];
         let (mut ahead, mut behind) = (0, 0);
-        while ahead < room && agree(from[0] + ahead, from[1] + ahead) {
-            while ahead + behind + 1 < a.size(from[0] + ahead) {
+        'ahead: while ahead < room && agree(i + ahead, j + ahead) {
+            let (first, [x, y]) = (a.first(i + ahead), self.mismatch);
+            if (first..i).contains(&x) && x + j == y + i {
+                break;
+            }
+            while i - behind > first {
                 behind += 1;
-                if !agree(from[0] - behind, from[1] - behind) {
-                    return (ahead, ahead + behind);
+                if !agree(i - behind, j - behind) {
+                    self.mismatch = [i - behind, j - behind];
+                    break 'ahead;
                 }
             }
             ahead += 1;
         }
-        (ahead, ahead + behind)
+        self.steps += (ahead + behind) as u64 / Self::COMPARISONS_PER_STEP;
+        ahead
     }
 
     /// Whether `cost` reaches `cell`, whose subtrees differ, by mapping them to each other.
@@ -314,7 +322,7 @@ impl<'a> Diagonals<'a> {
         let ([x, y], [i, j]) = (cell, self.tables[id].nodes(cell));
         let [a, b] = self.trees;
         let far = [x - a.sizes[i] as i32, y - b.sizes[j] as i32];
-        if self.equal_subtrees([i, j], 1).0 == 1 {
+        if self.equal_subtrees([i, j], 1) == 1 {
             mapping.extend((a.first(i)..=i).zip(b.first(j)..=j));
             return (far, cost);
         }

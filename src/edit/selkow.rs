@@ -37,7 +37,9 @@ struct Child {
 
 /// The key under which two subtrees' gain is remembered, if it may be needed again and is worth it.
 fn key([a, b]: [Child; 2]) -> Option<[u32; 2]> {
-    ((a.is_repeated || b.is_repeated) && a.size.saturating_mul(b.size) > 16).then_some([a.class, b.class])
+    // A script asks for a pair again at each of its ancestors.
+    let least_work = if a.is_repeated || b.is_repeated { 16 } else { 1 << 16 };
+    (a.size.saturating_mul(b.size) > least_work).then_some([a.class, b.class])
 }
 
 impl Family {
