@@ -49,7 +49,7 @@ class Peer:
 def fastest(peers: list[Peer]) -> Peer:
     best, least = peers[0], 5.0
     for peer in peers:
-        timing = peer.time(SAMPLE_STEP, limit=1.2 * least)
+        timing = peer.time(SAMPLE_STEP, limit=1.2 * least + 1)
         if not timing.timed_out and timing.cpu < least:
             best, least = peer, timing.cpu
     return best
