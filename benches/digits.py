@@ -29,11 +29,7 @@ METHODS = {
     "string-paper": Method("string", f"--objective conditional {PAPER}", "joint"),
     "quadtree-unit": Method("quadtree"),
     "quadtree-paper": Method("quadtree", f"--objective joint {PAPER}", "joint"),
-    "quadtree-joint": Method("quadtree", "--objective joint --iterations 5"),
-    "quadrants-unit": Method("quadrants"),
-    "quadrants-neighbours": Method("quadrants", ""),
     "scan-unit": Method("scan"),
-    "scan-joint": Method("scan", "--objective joint --iterations 5"),
     "scan-neighbours": Method("scan", ""),
 }
 # For comparing objectives and shape weights, with --validate.
@@ -43,6 +39,10 @@ TRIALS = {
     )
     for form in ["quadrants", "scan"]
     for objective, weight in [("joint", 1), ("joint", 4), ("joint", 16), ("conditional", 4)]
+} | {
+    "quadrants-unit": Method("quadrants"),
+    "quadrants-neighbours": Method("quadrants", "--iterations 5"),
+    "scan-neighbours-5": Method("scan", "--iterations 5"),
 }
 
 

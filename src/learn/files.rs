@@ -173,15 +173,30 @@ fn column(table: &OperationTable, name: &str) -> Option<usize> {
 }
 
 /// The one value in the column `name`, whose other cells repeat it or are empty.
-fn setting<T>(table: &OperationTable, name: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
+fn setting<T: PartialEq>(
+    table: &OperationTable,
+    name: &str,
+    parse: impl Fn(&str) -> Option<T>,
+) -> Result<Option<T>> {
     let Some(column) = column(table, name) else { return Ok(None) };
-    let cells = table.rows.iter().map(|row| (row.line, &row.further[column]));
-    let mut filled = cells.filter(|(_, cell)| !cell.is_empty());
-    let Some((line, first)) = filled.next() else { return Ok(None) };
-    if let Some((other, _)) = filled.find(|(_, cell)| *cell != first) {
-        return Err(table.fault(other, format!("a model has one {name}, and line {line} gives another")));
+    let mut first = None;
+    for (line, cell) in table.rows.iter().map(|row| (row.line, &row.further[column])) {
+        if cell.is_empty() || first.as_ref().is_some_and(|&(_, spelling, _)| spelling == cell) {
+            continue;
+        }
+        let value =
+            parse(cell).ok_or_else(|| table.fault(line, format!("{cell:?} is not a valid {name}")))?;
+        match &first {
+            Some((earlier, _, known)) if *known != value => {
+                return Err(
+                    table.fault(line, format!("a model has one {name}, and line {earlier} gives another"))
+                );
+            }
+            Some(_) => {}
+            None => first = Some((line, cell, value)),
+        }
     }
-    parse(first).map(Some).ok_or_else(|| table.fault(line, format!("{first:?} is not a valid {name}")))
+    Ok(first.map(|(_, _, value)| value))
 }
 
 fn parse_view(options: &str) -> Option<View> {

@@ -96,7 +96,9 @@ impl Model {
             (cost.max(0.0) * 1e12).round() / 1e12
         };
         let unseen = square.unseen();
-        let (delete, insert) = (cost(unseen, NO_NODE), cost(NO_NODE, unseen));
+        // These two are rough guesses, whose further digits would widen the lanes of every distance.
+        let [delete, insert] =
+            [cost(unseen, NO_NODE), cost(NO_NODE, unseen)].map(|cost| (cost * 10.0).round() / 10.0);
         let mut costs = Costs::with_unlisted(Unlisted { delete, insert, relabel: f64::INFINITY, keep: 0.0 })?;
         for (from, to) in (0..unseen).flat_map(|from| (0..unseen).map(move |to| (from, to))).skip(1) {
             costs.set((square.alphabet.label(from), square.alphabet.label(to)), cost(from, to))?;
