@@ -4,13 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness import Row, data, dtdsim, measure
-from workloads import copies, describe, documents
+from workloads import collections, copies, describe, documents
 
 COMMANDS = [["stats"], ["audit"], ["classify", "--leave-one-out"]]
-
-
-def collections(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if path.is_dir())
 
 
 def beside_matrix(name: str, inputs: list[Path], runs: int) -> Iterator[Row]:

@@ -15,7 +15,7 @@ use crate::survey::{Audit, Finding, FindingKind};
 const EXAMPLES: &str = "\
 The findings, each kind worst first:
   broken     the file cannot be read, or is not well-formed
-  invalid    it breaks its DTD's content models or its RELAX NG schema; the score counts its violations
+  invalid    it breaks its DTD or RELAX NG schema; the score counts its violations
   stray      its root element is so rare that other commands leave it out
   unusual    it is unlike the rest of its collection; a higher score is more so, up to 1
   unchecked  no schema judged it, or the documents like it, which the score counts

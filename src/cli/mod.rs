@@ -36,9 +36,9 @@ use crate::{Error, ErrorKind, Result};
     max_term_width = 100,
     after_help = "\
 Examples:
-  dtdsim matrix corpora/*                           how alike are these collections? (1 is the same)
-  dtdsim explain corpora/essays corpora/letters     which markup makes them differ?
-  dtdsim ted corpora/essays                         how far apart are these documents? (0 is the same)
+  dtdsim matrix corpora/*                        how alike are these collections? (1: the same)
+  dtdsim explain corpora/essays corpora/letters  which markup makes them differ?
+  dtdsim ted corpora/essays                      how far apart are these documents? (0: equal)
 
 Exit status: 0 done; 1 a file was unreadable, or audit or diff found something; 2 no result."
 )]

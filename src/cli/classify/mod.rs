@@ -17,11 +17,12 @@ use crate::input::Reader;
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
-By likelihood, a higher score is closer, margin is the lead over the runner-up, and unseen is the share
-of the document's markup that no collection has.
+By likelihood, a higher score is closer, margin is the lead over the runner-up, and unseen is the
+share of the document's markup that no collection has.
 
-With --leave-one-out, or where the inputs carry classes, the accuracy and a confusion table follow on
-standard error. An input carries a class in a bracket or IDX file, or by having a collection's name.
+With --leave-one-out, or where the inputs carry classes, the accuracy and a confusion table follow
+on standard error. An input carries a class in a bracket or IDX file, or by having a collection's
+name.
 
 Examples:
   dtdsim classify --train corpora/* -- unknown.xml incoming/
