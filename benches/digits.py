@@ -29,20 +29,19 @@ METHODS = {
     "string-paper": Method("string", f"--objective conditional {PAPER}", "joint"),
     "quadtree-unit": Method("quadtree"),
     "quadtree-paper": Method("quadtree", f"--objective joint {PAPER}", "joint"),
+    "quadrants-unit": Method("quadrants"),
     "scan-unit": Method("scan"),
+    "scan-joint": Method("scan", "--objective joint --iterations 5"),
     "scan-neighbours": Method("scan", ""),
 }
 # For comparing objectives and shape weights, with --validate.
 TRIALS = {
-    f"{form}-{objective}-{weight}": Method(
-        form, f"--objective {objective} --iterations 5 --shape-weight 1/{weight}"
-    )
-    for form in ["quadrants", "scan"]
-    for objective, weight in [("joint", 1), ("joint", 4), ("joint", 16), ("conditional", 4)]
-} | {
-    "quadrants-unit": Method("quadrants"),
-    "quadrants-neighbours": Method("quadrants", "--iterations 5"),
+    "scan-conditional": Method("scan", "--objective conditional --iterations 5"),
     "scan-neighbours-5": Method("scan", "--iterations 5"),
+    **{
+        f"quadrants-joint-{n}": Method("quadrants", f"--objective joint --iterations 5 --shape-weight 1/{n}")
+        for n in [1, 4, 16]
+    },
 }
 
 
