@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use dtdsim::Strays;
 use dtdsim::Reader;
 use dtdsim::Resolver;
 use dtdsim::Schema;
+use dtdsim::Strays;
 use dtdsim::{TextLabel, View};
 
-static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().expect("a temporary folder"));
+static FOLDER: LazyLock<tempfile::TempDir> =
+    LazyLock::new(|| tempfile::tempdir().expect("a temporary folder"));
 
 /// Writes a file in this process's own folder.
 pub fn write(name: &str, content: &[u8]) -> PathBuf {
@@ -23,7 +24,8 @@ pub fn read(resolver: Resolver, document: &[u8]) {
     let inputs = [write("doc.xml", document)];
     let view = View { text: Some(TextLabel::Leaf), attr: vec!["a".into()], ..View::default() };
     let reader = Reader::new(resolver, view, Schema::Own);
-    let counts = reader.collections(&inputs).and_then(|all| dtdsim::count(&reader, &all, Strays { keep: true }));
+    let counts =
+        reader.collections(&inputs).and_then(|all| dtdsim::count(&reader, &all, Strays { keep: true }));
     if let Ok(counts) = counts {
         let trees = reader.trees(&inputs).expect("it was read once");
         assert_eq!(counts[0].nodes(), trees.iter().map(|named| named.tree.len() as u64).sum::<u64>());
