@@ -42,6 +42,8 @@ def measure(package: str) -> Callable[[Tree, Tree], int]:
 
 def main(package: str, trees_file: str, distances_file: str, step: str) -> int:
     distance = measure(package)
+    # x-ted imports more on its first call, which belongs to its start.
+    distance(parse("{a}"), parse("{b}"))
     trees = [parse(line) for line in Path(trees_file).read_text().splitlines()]
     for line in Path(distances_file).read_text().splitlines()[:: int(step)]:
         a, b, expected = map(int, line.split())

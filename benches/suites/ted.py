@@ -1,6 +1,6 @@
 """`ted` on one core beside x-ted, edist and the apted crate, and beside TopDiff if TOPDIFF names it.
 
-All peers run on a sample of each workload's pairs, and the fastest then runs on all of them. A
+Each peer runs on the whole of each workload, and is stopped once it is behind the fastest so far. A
 peer's seconds leave out its start and its reading of the trees; dtdsim's include both. TOPDIFF is
 a program that takes the arguments of peers/apted.
 """
@@ -16,7 +16,6 @@ from harness import REPOSITORY, SCRATCH, Command, Row, Timing, data, dtdsim, mea
 from tree_workloads import NEAR, REAL, SHAPES, arguments, brackets
 
 PEERS = REPOSITORY / "benches" / "peers"
-SAMPLE_STEP = 25
 
 
 def install() -> dict[str, Command]:
@@ -46,13 +45,13 @@ class Peer:
         return replace(timing, cpu=timing.cpu - self.start)
 
 
-def fastest(peers: list[Peer]) -> Peer:
-    best, least = peers[0], 5.0
-    for peer in peers:
-        timing = peer.time(SAMPLE_STEP, limit=1.2 * least + 1)
-        if not timing.timed_out and timing.cpu < least:
-            best, least = peer, timing.cpu
-    return best
+def fastest(peers: list[Peer], limit: float) -> tuple[Peer, Timing]:
+    best, least = peers[0], peers[0].time(1, limit)
+    for peer in peers[1:]:
+        timing = peer.time(1, limit=least.wall)
+        if not timing.timed_out and timing.cpu < least.cpu:
+            best, least = peer, timing
+    return best, least
 
 
 def compare(workload: str, commands: dict[str, Command]) -> Row:
@@ -64,8 +63,7 @@ def compare(workload: str, commands: dict[str, Command]) -> Row:
         lean, least = min(timings, key=lambda pair: pair[1].megabytes)
         remark = f"leanest peer: {lean.name}, {least.megabytes:.0f} MB"
     else:
-        peer = fastest(peers) if len(peers) > 1 else peers[0]
-        timing = peer.time(1, limit=8 if workload in NEAR else 60)
+        peer, timing = fastest(peers, limit=8 if workload in NEAR else 60)
         remark = "peer stopped unfinished" if timing.timed_out else ""
     return Row("ted", workload.removesuffix(".pairs"), own.cpu, own.megabytes, peer.name, timing.cpu, remark)
 
