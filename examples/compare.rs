@@ -1,5 +1,6 @@
 //! `matrix` and `ted` through the library: `cargo run --example compare -- matrix corpora/*`.
 
+use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 use dtdsim::{Comparison, Costs, Engine, Measure, Ops, Reader, Resolver, Strays};
@@ -31,11 +32,12 @@ fn cosines(reader: &Reader, inputs: &[PathBuf]) -> dtdsim::Result<()> {
 fn distances(reader: &Reader, inputs: &[PathBuf]) -> dtdsim::Result<()> {
     let named = reader.trees(inputs)?;
     let trees = Vec::from_iter(named.iter().map(|named| &named.tree));
-    let engine = Engine::new(&trees, &Costs::default(), Ops::Node);
-    for (a, b) in pairs(trees.len()) {
-        println!("{}\t{}\t{}", named[a].name, named[b].name, engine.distance(a, b)?);
+    let distances = Engine::new(&trees, &Costs::default(), Ops::Node).all_pairs();
+    let mut out = BufWriter::new(std::io::stdout());
+    for ((a, b), distance) in pairs(trees.len()).zip(distances.concat()) {
+        writeln!(out, "{}\t{}\t{distance}", named[a].name, named[b].name)?;
     }
-    Ok(())
+    Ok(out.flush()?)
 }
 
 fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {

@@ -37,6 +37,23 @@ impl Observer for () {}
 type Cell = (usize, usize, f64);
 
 impl Engine {
+    /// For each tree, its distance to each later one, or NaN where the pair does not fit in memory.
+    ///
+    /// On small trees this is several times faster than asking pair by pair.
+    ///
+    /// ```
+    /// use dtdsim::{Costs, Engine, Ops, Tree};
+    /// let trees: [Tree; 3] = ["{a}".parse()?, "{a{b}}".parse()?, "{c{b}}".parse()?];
+    /// let distances = Engine::new(&trees, &Costs::default(), Ops::Node).all_pairs();
+    /// assert_eq!(distances, [vec![1.0, 2.0], vec![1.0], vec![]]);
+    /// # Ok::<(), dtdsim::Error>(())
+    /// ```
+    pub fn all_pairs(&self) -> Vec<Vec<f64>> {
+        let all = 0..self.trees.len();
+        let queries = Vec::from_iter(all.clone().map(|tree| Query { tree, among: tree + 1..all.end }));
+        self.table(&queries, &Vec::from_iter(all), &())
+    }
+
     /// The distance of each pair, or NaN where it does not fit in memory.
     pub(crate) fn distances(&self, pairs: &[(usize, usize)], observer: &impl Observer) -> Vec<f64> {
         let time =
