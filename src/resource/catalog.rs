@@ -150,7 +150,7 @@ fn normalised(key: Key, id: &str) -> String {
     }
 }
 
-/// The file that `catalogs` give for these identifiers. `load` reads a catalog.
+/// The file that `catalogs` give for these identifiers. `load` gives one `Arc` for each catalog.
 pub fn look_up(
     catalogs: &[PathBuf],
     public: Option<&str>,
@@ -178,10 +178,10 @@ fn search(
     // Catalogs may name one another in a circle.
     let mut asked = std::collections::HashSet::new();
     while let Some(path) = pending.pop() {
-        if !asked.insert((path.canonicalize().unwrap_or_else(|_| path.clone()), query.len())) {
+        let catalog = load(&path)?;
+        if !asked.insert((Arc::as_ptr(&catalog), query.len())) {
             continue;
         }
-        let catalog = load(&path)?;
         match catalog.answer(&query) {
             // Catalogs often list more than is installed, and a later one may have the file.
             Some(Answer::File(file)) if file.is_file() => return Ok(Some(file)),

@@ -123,7 +123,8 @@ impl Resolver {
         let real =
             if in_archive { &tidied } else { path }.canonicalize().ok().filter(|real| real.is_file())?;
         // Through a linked folder, the tidied path may lead somewhere else.
-        let shown = if tidied.canonicalize().is_ok_and(|same| same == real) { tidied } else { real.clone() };
+        let is_same = tidied == path || tidied.canonicalize().is_ok_and(|same| same == real);
+        let shown = if is_same { tidied } else { real.clone() };
         let holds_it = |scope: &&Scope| {
             let root = Path::new(".").join(&scope.root).canonicalize();
             root.is_ok_and(|root| real.strip_prefix(root).is_ok_and(|relative| !is_hidden(relative)))
@@ -150,7 +151,10 @@ impl Resolver {
         if let Some(catalog) = loaded.get(path) {
             return Ok(catalog.clone());
         }
-        let catalog = match path.is_file().then(|| self.read_catalog(path)) {
+        // Several paths may lead to one catalog.
+        let real = path.canonicalize().ok().filter(|real| real.is_file());
+        let read = |real: &PathBuf| loaded.get(real).cloned().map_or_else(|| self.read_catalog(path), Ok);
+        let catalog = match real.as_ref().map(read) {
             Some(Ok(catalog)) => catalog,
             Some(Err(error)) if error.kind() == ErrorKind::Usage => return Err(error),
             Some(Err(error)) => {
@@ -159,7 +163,7 @@ impl Resolver {
             }
             None => Arc::default(),
         };
-        loaded.insert(path.into(), catalog.clone());
+        loaded.extend(real.into_iter().chain([path.into()]).map(|path| (path, catalog.clone())));
         Ok(catalog)
     }
 
