@@ -46,7 +46,8 @@ impl Resolver {
     /// Consults the OASIS catalog at `path`, after those added before.
     pub fn add_catalog(&mut self, path: &Path) -> Result<()> {
         let catalog = self.read_catalog(path)?;
-        lock(&self.loaded_catalogs).insert(path.into(), catalog);
+        let paths = path.canonicalize().into_iter().chain([path.into()]);
+        lock(&self.loaded_catalogs).extend(paths.map(|path| (path, catalog.clone())));
         self.catalogs.push(path.into());
         Ok(())
     }
