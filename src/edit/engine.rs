@@ -79,8 +79,8 @@ impl Subject {
 /// Exact edit distances and scripts among a set of trees, which are named by their places in it.
 ///
 /// ```
-/// use dtdsim::{Costs, Engine, Ops};
-/// let trees = ["{a{b}{c}}".parse()?, "{a{d{b}{c}}}".parse()?];
+/// use dtdsim::{Costs, Engine, Ops, Tree};
+/// let trees: [Tree; 2] = ["{a{b}{c}}".parse()?, "{a{d{b}{c}}}".parse()?];
 /// assert_eq!(Engine::new(&trees, &Costs::default(), Ops::Node).distance(0, 1)?, 1.0);
 /// assert_eq!(Engine::new(&trees, &Costs::default(), Ops::Subtree).distance(0, 1)?, 4.0);
 /// # Ok::<(), dtdsim::Error>(())
