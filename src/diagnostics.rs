@@ -1,11 +1,12 @@
 //! What a run has to say besides its result: notes, unreadable files and progress.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::Error;
+use crate::sync::lock;
 
 /// Gathers notes and broken files from any thread, to be reported in a fixed order.
 #[derive(Debug, Default)]
@@ -66,18 +67,5 @@ impl Diagnostics {
         let style = ProgressStyle::with_template("{prefix} {wide_bar} {human_pos}/{human_len} {eta} {msg}")
             .expect("the template is valid");
         ProgressBar::new(steps).with_style(style).with_prefix(activity).with_finish(ProgressFinish::AndClear)
-    }
-}
-
-/// Locks `mutex`. A panic elsewhere ends the run anyway, so poisoning carries no news.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// `count` with its noun, such as "1 file" or "3 files".
-pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    match count.try_into().unwrap_or(u64::MAX) {
-        1 => format!("1 {noun}"),
-        count => format!("{count} {noun}s"),
     }
 }

@@ -49,7 +49,9 @@ impl Location {
 
     /// Moves past UTF-8 `text`. LF, CRLF and a lone CR each end a line.
     pub(crate) fn advance(&mut self, text: &[u8]) {
-        let characters = |line: &[u8]| line.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() as u64;
+        // Sums that fit in a byte vectorise well, and a whole file may be one line.
+        let in_chunk = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(byte & 0xC0 != 0x80)).sum::<u8>();
+        let characters = |line: &[u8]| line.chunks(128).map(|chunk| u64::from(in_chunk(chunk))).sum::<u64>();
         match memchr::memrchr2(b'\n', b'\r', text) {
             Some(last) => {
                 self.line += line_ends(text);

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::diagnostics::lock;
+use crate::sync::lock;
 
 /// A name that is one word in size, and compares for equality and hashes in constant time.
 ///

@@ -49,9 +49,10 @@
 
 // A module imports only from the groups above its own.
 mod error;
+mod prose;
+mod sync;
 
 mod diagnostics;
-
 mod label;
 
 mod limits;

@@ -1,6 +1,6 @@
 //! The Glushkov automaton of a content model: one state for each place where the model names an element.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::Label;
 use crate::schema::Particle;
@@ -42,7 +42,7 @@ pub struct Successors {
     pub work: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 enum Move {
     Enter(u32),
     Leave(u32),
@@ -99,16 +99,23 @@ impl Glushkov {
                 from.iter().map(|&position| Move::Leave(self.positions[position as usize].node)).collect()
             }
         };
-        let (mut found, mut made) = (Successors::default(), FxHashSet::default());
+        let (mut found, mut made) = (Successors::default(), vec![0_u64; self.nodes.len().div_ceil(32)]);
         while let Some(next) = pending.pop() {
-            match next {
-                _ if !made.insert(next) => {}
-                Move::Enter(node) => self.enter(node, &mut pending, &mut found),
-                Move::Leave(node) => self.leave(node, &mut pending, &mut found),
+            let bit = match next {
+                Move::Enter(node) => 2 * node as usize,
+                Move::Leave(node) => 2 * node as usize + 1,
+            };
+            let (word, mask) = (&mut made[bit / 64], 1 << (bit % 64));
+            if std::mem::replace(word, *word | mask) & mask == 0 {
+                found.work += 1;
+                match next {
+                    Move::Enter(node) => self.enter(node, &mut pending, &mut found),
+                    Move::Leave(node) => self.leave(node, &mut pending, &mut found),
+                }
             }
         }
         found.positions.sort_unstable();
-        Successors { work: made.len(), ..found }
+        found
     }
 
     fn enter(&self, node: u32, pending: &mut Vec<Move>, found: &mut Successors) {

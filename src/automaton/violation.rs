@@ -1,6 +1,7 @@
 //! A place where a document breaks its schema.
 
 use crate::error::line_ends;
+use crate::prose::one_of;
 use crate::syntax::space_len;
 use crate::xml::{Element, Place};
 use crate::{Label, Location};
@@ -25,11 +26,7 @@ impl Violation {
             allowed.drain(SHOWN - 1..allowed.len() - 1);
             allowed.insert(SHOWN - 1, format!("{more} more"));
         }
-        let allowed = match allowed.as_slice() {
-            [] => "nothing".into(),
-            [only] => only.clone(),
-            [others @ .., last] => format!("{} or {last}", others.join(", ")),
-        };
+        let allowed = one_of(&allowed);
         Self { location, detail: format!("in {parent}: found {found}, allowed {allowed}") }
     }
 }

@@ -9,6 +9,7 @@ use super::reading::FindArgs;
 use crate::automaton::{Diagram, Difference, Side, diagrams, differences, write_dot};
 use crate::diagnostics::Diagnostics;
 use crate::input::Reader;
+use crate::prose::nearest_hint;
 use crate::schema::{Models, Schema};
 use crate::table::Cell;
 use crate::view::View;
@@ -122,9 +123,7 @@ impl Args {
         let Some(unknown) = self.element.iter().find(|chosen| !tags.clone().any(|tag| tag == *chosen)) else {
             return Ok(());
         };
-        let nearest =
-            tags.min_by_key(|tag| strsim::levenshtein(&tag.to_lowercase(), &unknown.to_lowercase()));
-        let hint = nearest.map(|tag| format!("; the nearest is {tag}")).unwrap_or_default();
+        let hint = nearest_hint(unknown, tags);
         Err(Error::usage(format!("no element is called {unknown}{hint}")))
     }
 }

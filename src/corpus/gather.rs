@@ -5,8 +5,8 @@ use std::path::Path;
 use super::grouping::{Grouping, Groups, NO_VALUE};
 use super::profile::{self, Tally};
 use super::{ByRoot, CountedDocument, Counting, Strays};
-use crate::diagnostics::counted;
-use crate::input::{Collection, Reader, Source, Total, distinct_names};
+use crate::input::{Collection, Reader, Source, Total, Totals, distinct_names};
+use crate::prose::counted;
 use crate::resource::Resource;
 use crate::{Error, Result};
 
@@ -108,10 +108,10 @@ impl Gathering<'_> {
                     Counting::new(self.reader)
                 }
             },
-            |counting, visit, groups: &mut Groups<T>| {
+            |counting, visit, groups: &mut Totals<Groups<T>>| {
                 let file = visit.file;
                 let (group, document) = grouping.count(counting, file, |handler| visit.parse(handler))?;
-                groups.entry(group).or_default().add_document(file, &document);
+                groups.of(visit).entry(group).or_default().add_document(file, &document);
                 Ok(())
             },
         )?;

@@ -4,8 +4,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::diagnostics::{Diagnostics, counted};
+use crate::diagnostics::Diagnostics;
 use crate::input::Total;
+use crate::prose::counted;
 use crate::resource::Resource;
 use crate::{Error, Label, Result};
 

@@ -4,7 +4,7 @@ use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
 
 use sysinfo::System;
 
-use crate::diagnostics::lock;
+use crate::sync::lock;
 use crate::{Error, Result};
 
 /// With no limit given, this much is taken without asking the system.

@@ -14,7 +14,7 @@ use super::bounds::Strings;
 use super::engine::{Engine, Request};
 use super::simd::Lane;
 use super::table::{Observer, Query};
-use crate::diagnostics::lock;
+use crate::sync::lock;
 
 /// Past this size, rounding makes the bound from strings weak.
 const LONGEST_STRING: usize = 8000;

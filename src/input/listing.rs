@@ -8,8 +8,9 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use walkdir::{DirEntry, WalkDir};
 
 use super::Source;
-use crate::diagnostics::{counted, lock};
+use crate::prose::counted;
 use crate::resource::{Resource, Scope, has_extension, is_hidden};
+use crate::sync::lock;
 use crate::{Error, Result};
 
 pub(super) const DOCUMENT_EXTENSIONS: &[&str] = &[

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::collection::Kind;
 use super::{Collection, Reader, Source};
-use crate::diagnostics::counted;
+use crate::prose::counted;
 use crate::resource::Resource;
 use crate::table::sheet::{self, Row, resembles_a_path};
 use crate::{Error, Location, Result};

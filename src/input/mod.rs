@@ -6,6 +6,7 @@ mod manifest;
 mod models;
 mod pictures;
 mod shard;
+mod totals;
 mod trees;
 mod walk;
 
@@ -14,7 +15,8 @@ use std::sync::OnceLock;
 pub use collection::{Collection, Source};
 pub(crate) use collection::{PROFILE_MAGIC, distinct_names};
 pub use shard::Shard;
-pub use walk::{Total, Visit};
+pub use totals::{Total, Totals};
+pub use walk::Visit;
 
 use crate::Result;
 use crate::diagnostics::Diagnostics;

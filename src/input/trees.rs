@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::collection::{Input, Kind};
-use super::{Collection, Reader, Source};
+use super::{Collection, Reader, Source, Totals};
 use crate::resource::Resource;
 use crate::tree::{NamedTree, Tree, TreeBuilder, bracket};
 use crate::view::{NodeSink, TextLeaf};
@@ -44,10 +44,10 @@ impl Reader {
         let documents = self.walk(
             &collections,
             || self.viewer(),
-            |viewer, document, found: &mut Vec<_>| {
+            |viewer, document, found: &mut Totals<Vec<_>>| {
                 let mut forest = Forest::default();
                 document.parse(&mut viewer.feeding(&mut forest))?;
-                found.push((document.file.path().to_owned(), forest.trees));
+                found.of(document).push((document.file.path().to_owned(), forest.trees));
                 Ok(())
             },
         )?;

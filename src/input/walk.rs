@@ -7,26 +7,14 @@ use std::sync::Mutex;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::{Collection, Reader, Source};
-use crate::diagnostics::lock;
+use super::{Collection, Reader, Source, Total, Totals};
 use crate::resource::Resource;
+use crate::sync::lock;
 use crate::xml::{Handler, Parser};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Label, Result};
 
 /// A thread hands in its total this often, so that memory does not grow with the number of threads.
 const HELD_DOCUMENTS: usize = 512;
-
-/// What a walk adds up for one collection. Documents arrive in any order, which must not show.
-pub trait Total: Default + Send {
-    /// Adds what another thread found.
-    fn merge(&mut self, other: Self);
-}
-
-impl<T: Send> Total for Vec<T> {
-    fn merge(&mut self, mut other: Self) {
-        self.append(&mut other);
-    }
-}
 
 /// One document, ready to be parsed.
 pub struct Visit<'v, 'r> {
@@ -47,22 +35,9 @@ impl Visit<'_, '_> {
     pub fn included(&self) -> impl Iterator<Item = &PathBuf> {
         self.parser.included()
     }
-}
 
-/// What one pass over one collection found.
-#[derive(Default)]
-struct Pass<T> {
-    total: T,
-    failures: Vec<(Option<PathBuf>, Error)>,
-    /// The files that its documents pulled in.
-    included: HashSet<PathBuf>,
-}
-
-impl<T: Total> Total for Pass<T> {
-    fn merge(&mut self, other: Self) {
-        self.total.merge(other.total);
-        self.failures.extend(other.failures);
-        self.included.extend(other.included);
+    pub(super) fn root(&self) -> Option<Label> {
+        self.parser.root()
     }
 }
 
@@ -76,34 +51,28 @@ impl Reader {
         &self,
         collections: &[Collection],
         worker: impl Fn() -> W + Sync,
-        visit: impl Fn(&mut W, &mut Visit, &mut T) -> Result<()> + Sync,
+        visit: impl Fn(&mut W, &mut Visit, &mut Totals<T>) -> Result<()> + Sync,
     ) -> Result<Vec<T>> {
         let nothing = HashSet::new();
         let everything: Vec<_> =
             collections.iter().enumerate().map(|(index, all)| (index, all, &nothing)).collect();
-        let mut passes = self.pass(&everything, &worker, &visit)?;
+        let mut totals = self.pass(&everything, &worker, &visit)?;
 
-        // Which files are parts is known only now. Most fail by themselves; the others must be taken out.
-        let parts: Vec<HashSet<PathBuf>> =
-            passes.iter_mut().map(|pass| std::mem::take(&mut pass.included)).collect();
-        let with_parts =
-            collections.iter().zip(&parts).enumerate().map(|(index, (all, parts))| (index, all, parts));
-        let again: Vec<_> = with_parts
-            .filter(|&(index, all, parts)| self.counted_a_part(all, parts, &passes[index]))
-            .collect();
-        for (&(index, ..), pass) in again.iter().zip(self.pass(&again, &worker, &visit)?) {
-            passes[index] = pass;
+        let mut unsettled = Vec::new();
+        for (index, (totals, all)) in totals.iter_mut().zip(collections).enumerate() {
+            let sources = match totals.take_out_parts(|| self.documents(all).flatten()) {
+                Some(files) if files.is_empty() => continue,
+                Some(files) => files.into_iter().map(Source::Document).collect(),
+                None => all.sources.clone(),
+            };
+            unsettled.push((index, Collection { name: all.name.clone(), sources }));
         }
-
-        let report = |(pass, parts): (Pass<T>, &HashSet<PathBuf>)| {
-            let failures = pass
-                .failures
-                .into_iter()
-                .filter(|(file, _)| file.as_ref().is_none_or(|file| !parts.contains(file)));
-            failures.for_each(|(_, error)| self.diagnostics().broken(error));
-            pass.total
-        };
-        Ok(passes.into_iter().zip(&parts).map(report).collect())
+        let again =
+            Vec::from_iter(unsettled.iter().map(|(index, rest)| (*index, rest, &totals[*index].parts)));
+        for ((index, _), found) in unsettled.iter().zip(self.pass(&again, &worker, &visit)?) {
+            totals[*index].merge(found);
+        }
+        Ok(totals.into_iter().map(|totals| totals.settle(|error| self.diagnostics().broken(error))).collect())
     }
 
     /// The documents of `collection`, in no particular order.
@@ -134,20 +103,13 @@ impl Reader {
         Ok(documents)
     }
 
-    fn counted_a_part<T>(&self, collection: &Collection, parts: &HashSet<PathBuf>, pass: &Pass<T>) -> bool {
-        let failed: HashSet<_> = pass.failures.iter().flat_map(|(file, _)| file).collect();
-        let is_counted_part = |file: PathBuf| parts.contains(&file) && !failed.contains(&file);
-        !parts.is_empty()
-            && self.documents(collection).flatten().map(|file| file.identity()).any(is_counted_part)
-    }
-
     /// Visits the documents of each collection, but for those in its set.
     fn pass<W, T: Total>(
         &self,
         work: &[(usize, &Collection, &HashSet<PathBuf>)],
         worker: &(impl Fn() -> W + Sync),
-        visit: &(impl Fn(&mut W, &mut Visit, &mut T) -> Result<()> + Sync),
-    ) -> Result<Vec<Pass<T>>> {
+        visit: &(impl Fn(&mut W, &mut Visit, &mut Totals<T>) -> Result<()> + Sync),
+    ) -> Result<Vec<Totals<T>>> {
         let files = || {
             work.iter().enumerate().flat_map(|(slot, &(_, collection, left_out))| {
                 let is_left_out =
@@ -168,40 +130,42 @@ impl Reader {
         }
         let queue = Mutex::new(Some(files()));
         let next = || lock(&queue).as_mut()?.next();
-        let passes: Vec<Mutex<Pass<T>>> = work.iter().map(|_| Mutex::default()).collect();
+        let shared: Vec<Mutex<Totals<T>>> = work.iter().map(|_| Mutex::default()).collect();
 
-        (0..threads).into_par_iter().with_max_len(1).try_for_each(|_| {
+        (0..threads).into_par_iter().with_max_len(1).try_for_each(|_| -> Result<()> {
             let (mut parser, mut worker) = (self.parser(), worker());
-            let mut current: Option<(usize, Pass<T>)> = None;
-            let hand_in = |(slot, pass): (usize, Pass<T>)| lock(&passes[slot]).merge(pass);
+            let mut current: Option<(usize, Totals<T>)> = None;
+            let hand_in = |(slot, totals): (usize, Totals<T>)| lock(&shared[slot]).merge(totals);
+            let unless_fatal = |error: Error| match error.kind() {
+                ErrorKind::Usage => {
+                    *lock(&queue) = None;
+                    Err(error)
+                }
+                _ => Ok(error),
+            };
             for (visited, (slot, file)) in std::iter::from_fn(next).enumerate() {
                 current
                     .take_if(|(held, _)| *held != slot || visited % HELD_DOCUMENTS == 0)
                     .into_iter()
                     .for_each(hand_in);
-                let (_, pass) = current.get_or_insert_with(|| (slot, Pass::default()));
-                let failure = match file {
+                let (_, totals) = current.get_or_insert_with(|| (slot, Totals::default()));
+                match file {
                     Ok(file) => {
                         let mut document =
                             Visit { file: &file, collection: work[slot].0, parser: &mut parser };
-                        let result = visit(&mut worker, &mut document, &mut pass.total);
-                        pass.included.extend(parser.included().cloned());
-                        result.err().map(|error| (Some(file.identity()), error.in_file(file.path())))
+                        let failure = visit(&mut worker, &mut document, totals).err();
+                        let failure =
+                            failure.map(|error| unless_fatal(error.in_file(file.path()))).transpose()?;
+                        totals.parts.extend(parser.included().cloned());
+                        totals.enter(parser.root(), file, failure);
                     }
-                    Err(error) => Some((None, error)),
-                };
-                if let Some((_, error)) =
-                    failure.as_ref().filter(|(_, error)| error.kind() == ErrorKind::Usage)
-                {
-                    *lock(&queue) = None;
-                    return Err(error.clone());
+                    Err(error) => totals.enter_unlisted(unless_fatal(error)?),
                 }
-                pass.failures.extend(failure);
                 progress.inc(1);
             }
             current.into_iter().for_each(hand_in);
             Ok(())
         })?;
-        Ok(passes.iter().map(|pass| std::mem::take(&mut *lock(pass))).collect())
+        Ok(shared.iter().map(|totals| std::mem::take(&mut *lock(totals))).collect())
     }
 }

@@ -38,7 +38,8 @@ struct Entry {
     key: Key,
     rule: Rule,
     pattern: String,
-    target: PathBuf,
+    /// As written, and what it is relative to. Few of a catalog's entries are ever used.
+    target: (String, Arc<Path>),
     /// False under `prefer="system"`, where a public entry yields to any system identifier.
     prefers_public: bool,
 }
@@ -60,14 +61,14 @@ const ENTRIES: [(&str, Key, Rule, &str, &str); 10] = [
 /// The identifiers to look up, in order of precedence.
 type Query<'q> = Vec<(Key, &'q str)>;
 
-enum Answer<'c> {
+enum Answer {
     File(PathBuf),
     /// Start again, with these catalogs and this identifier alone.
-    Delegate(Key, Vec<&'c Path>),
+    Delegate(Key, Vec<PathBuf>),
 }
 
 impl Catalog {
-    /// Parses the catalog at `path`. Entries that lead to remote files are of no use and left out.
+    /// Parses the catalog at `path`. Entries that lead to remote files are of no use and never match.
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
         let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
         let document = roxmltree::Document::parse_with_options(text, options)
@@ -77,21 +78,22 @@ impl Catalog {
             return Err(Error::malformed("this is no OASIS catalog: its root is not <catalog>").in_file(path));
         }
         let mut catalog = Self::default();
-        let mut pending = vec![(root, Some(path.to_owned()), true)];
+        let mut pending = vec![(root, Some(Arc::<Path>::from(path)), true)];
         while let Some((node, base, prefers_public)) = pending.pop() {
-            let resolve = |reference, base: &Option<PathBuf>| local_path(reference, base.as_deref()?);
             let base = match node.attribute((roxmltree::NS_XML_URI, "base")) {
-                Some(reference) => resolve(reference, &base.or_else(|| Some(path.into()))),
+                Some(reference) => local_path(reference, base.as_deref().unwrap_or(path)).map(Arc::from),
                 None => base,
             };
             let prefers_public = node.attribute("prefer").map_or(prefers_public, |prefer| prefer == "public");
-            let target = |attribute| resolve(node.attribute(attribute)?, &base);
+            let target = |attribute| Some((node.attribute(attribute)?.to_owned(), base.clone()?));
             match node.tag_name().name() {
                 "catalog" | "group" => {
                     let children = node.children().filter(Node::is_element).rev();
                     pending.extend(children.map(|child| (child, base.clone(), prefers_public)));
                 }
-                "nextCatalog" => catalog.next.extend(target("catalog")),
+                "nextCatalog" => {
+                    catalog.next.extend(target("catalog").and_then(|(next, base)| local_path(&next, &base)))
+                }
                 name => catalog.entries.extend(ENTRIES.iter().find(|entry| entry.0 == name).and_then(
                     |&(_, key, rule, pattern, target_attribute)| {
                         let pattern = normalised(key, node.attribute(pattern)?);
@@ -104,20 +106,21 @@ impl Catalog {
     }
 
     /// Section 7.1.2, within this one file.
-    fn answer(&self, query: &Query) -> Option<Answer<'_>> {
+    fn answer(&self, query: &Query) -> Option<Answer> {
         let has_system = query.iter().any(|&(key, _)| key == Key::System);
         query.iter().find_map(|&(key, id)| {
-            let mut matches: Vec<&Entry> = (self.entries.iter())
+            let mut matches: Vec<(&Entry, PathBuf)> = (self.entries.iter())
                 .filter(|entry| entry.key == key && entry.matches(id))
                 .filter(|entry| key != Key::Public || entry.prefers_public || !has_system)
+                .filter_map(|entry| Some((entry, local_path(&entry.target.0, &entry.target.1)?)))
                 .collect();
-            matches.sort_by_key(|entry| (entry.rule as u8, std::cmp::Reverse(entry.pattern.len())));
-            let best = matches.first()?;
+            matches.sort_by_key(|(entry, _)| (entry.rule as u8, std::cmp::Reverse(entry.pattern.len())));
+            let (best, target) = matches.first()?;
             match best.rule {
-                Rule::Exact | Rule::Suffix => Some(Answer::File(best.target.clone())),
-                Rule::Rewrite => rewritten(&best.target, &id[best.pattern.len()..]).map(Answer::File),
+                Rule::Exact | Rule::Suffix => Some(Answer::File(target.clone())),
+                Rule::Rewrite => rewritten(target, &id[best.pattern.len()..]).map(Answer::File),
                 Rule::Delegate => {
-                    Some(Answer::Delegate(key, matches.iter().map(|entry| &*entry.target).collect()))
+                    Some(Answer::Delegate(key, matches.into_iter().map(|(_, target)| target).collect()))
                 }
             }
         })
@@ -187,7 +190,7 @@ fn search(
             Some(Answer::File(file)) if file.is_file() => return Ok(Some(file)),
             Some(Answer::Delegate(key, delegates)) => {
                 query.retain(|&(other, _)| other == key);
-                pending = delegates.into_iter().rev().map(Path::to_owned).collect();
+                pending = delegates.into_iter().rev().collect();
             }
             _ => pending.extend(catalog.next.iter().rev().cloned()),
         }

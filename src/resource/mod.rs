@@ -6,7 +6,7 @@ mod decode;
 mod resolver;
 mod slice;
 mod stream;
-mod uri;
+pub mod uri;
 
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};

@@ -11,7 +11,8 @@ use super::archive::{self, Archive, Store};
 use super::catalog::{self, Catalog};
 use super::slice::{Slice, Spool};
 use super::{Decoded, ExternalId, Resource, Scope, Stream, has_extension, is_hidden, uri};
-use crate::diagnostics::{Diagnostics, lock};
+use crate::diagnostics::Diagnostics;
+use crate::sync::lock;
 use crate::{Error, ErrorKind, Location, Result};
 
 /// Files that any document may pull in, wherever they lie.

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex};
 
-use crate::diagnostics::lock;
+use crate::sync::lock;
 
 /// A range of an open file. Each clone reads from its own position.
 #[derive(Clone, Debug)]

@@ -23,6 +23,22 @@ pub fn local_path(reference: &str, base: &Path) -> Option<PathBuf> {
     Some(if is_folder { base } else { base.parent().unwrap_or(base) }.join(path))
 }
 
+/// `reference` as it reads outside an element whose `xml:base` is `base`.
+pub fn rebased(reference: String, base: &str) -> String {
+    if reference.starts_with('/') || scheme(&reference).is_some() {
+        return reference;
+    }
+    match base.rsplit_once('/').map_or(base, |(_, last)| last) {
+        "." | ".." => format!("{base}/{reference}"),
+        file => format!("{}{reference}", &base[..base.len() - file.len()]),
+    }
+}
+
+/// Whether `reference` names something on this machine.
+pub fn is_local(reference: &str) -> bool {
+    local_path(reference, Path::new("")).is_some()
+}
+
 /// A single letter is a drive and no scheme.
 fn scheme(reference: &str) -> Option<&str> {
     let (scheme, _) = reference.split_once(':')?;

@@ -1,6 +1,5 @@
 //! Schema languages, parsed.
 
-mod cache;
 mod content;
 pub mod dtd;
 pub mod relaxng;

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::cache::Cache;
 use super::dtd::find_part;
 use super::{Models, Schema, relaxng};
 use crate::resource::{ExternalId, Resolver, Resource, has_extension};
+use crate::sync::Cache;
 use crate::syntax::{is_space, split_quoted};
 use crate::{ErrorKind, Result};
 

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use super::View;
-use crate::diagnostics::lock;
+use crate::prose::nearest_hint;
+use crate::sync::lock;
 use crate::xml::Name;
 
 /// Every spelling of the element and attribute names that a run has met.
@@ -52,12 +53,10 @@ impl Sightings {
         let mut notes = Vec::new();
         for (option, names, seen) in options {
             notes.extend(names.iter().filter(|&name| !seen.contains(name)).map(|name| {
-                let distance = |other: &&String| {
-                    strsim::damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase())
-                };
-                let nearest =
-                    seen.iter().min_by_key(distance).map(|nearest| format!("; the nearest is {nearest}"));
-                format!("--{option} {name} matches nothing{}", nearest.unwrap_or_default())
+                format!(
+                    "--{option} {name} matches nothing{}",
+                    nearest_hint(name, seen.iter().map(String::as_str))
+                )
             }));
         }
         notes

@@ -1,10 +1,11 @@
 //! Applying a view to the events of a document.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::sightings::{attribute_spellings, spellings};
 use super::{Sightings, TextLabel, View};
-use crate::xml::{Element, Handler, Name, Place};
+use crate::xml::{Attribute, Element, Handler, Name, Place};
 use crate::{Label, Result, syntax};
 
 /// Decides, event by event, which nodes a document's trees have. One for each thread.
@@ -21,6 +22,8 @@ pub struct Viewer<'v> {
     /// The line on which the run of text so far stops being blank.
     text_line: Option<u64>,
     text_leaf: Label,
+    /// Room in which to spell a label.
+    label: String,
 }
 
 /// What a start or end tag does to the tree.
@@ -62,9 +65,9 @@ enum Zone {
 impl<'v> Viewer<'v> {
     /// A viewer that records in `sightings` the names it meets.
     pub fn new(view: &'v View, sightings: &'v Sightings) -> Self {
-        let (rules, labelling, open, text, text_line) = Default::default();
+        let (rules, labelling, open, text, text_line, label) = Default::default();
         let (is_default, text_leaf) = (*view == View::default(), Label::new("#text"));
-        Self { view, sightings, is_default, rules, labelling, open, text, text_line, text_leaf }
+        Self { view, sightings, is_default, rules, labelling, open, text, text_line, text_leaf, label }
     }
 
     /// Forgets a document that broke off.
@@ -123,9 +126,9 @@ impl<'v> Viewer<'v> {
         if !self.wants_text() || !matches!(self.open.last(), Some((_, Zone::InTree))) {
             return;
         }
-        let blank = syntax::space_len(text);
-        if self.text_line.is_none() && blank < text.len() {
-            self.text_line = Some(place.line_after(blank));
+        if self.text_line.is_none() {
+            let blank = syntax::space_len(text);
+            self.text_line = (blank < text.len()).then(|| place.line_after(blank));
         }
         if self.view.text == Some(TextLabel::Content) {
             self.text.push_str(text);
@@ -137,7 +140,9 @@ impl<'v> Viewer<'v> {
             let label = if self.text.is_empty() {
                 self.text_leaf
             } else {
-                Label::new(&syntax::collapse_space(&self.text))
+                self.label.clear();
+                syntax::push_collapsed(&mut self.label, &self.text);
+                Label::new(&self.label)
             };
             TextLeaf { label, line }
         });
@@ -163,23 +168,29 @@ impl<'v> Viewer<'v> {
 
     /// `label[name=value]`, with a bracket for each attribute, in alphabetical order.
     fn with_attributes(&mut self, label: Label, element: &Element) -> Label {
-        let mut brackets = Vec::new();
-        for attribute in element.attributes() {
+        let mut wanted = SmallVec::<[Attribute; 2]>::new();
+        element.attributes().for_each(|attribute| {
             let is_wanted = *self.labelling.entry((element.name, attribute.name)).or_insert_with(|| {
                 let spellings = attribute_spellings(element.name, attribute.name);
                 self.sightings.attribute(&spellings);
                 spellings.iter().any(|spelling| self.view.attr.contains(spelling))
             });
             if is_wanted {
-                brackets.push(format!(
-                    "[{}={}]",
-                    attribute.name.qualified,
-                    syntax::collapse_space(&attribute.value)
-                ));
+                wanted.push(attribute);
             }
+        });
+        if wanted.is_empty() {
+            return label;
         }
-        brackets.sort();
-        if brackets.is_empty() { label } else { Label::new(&format!("{label}{}", brackets.concat())) }
+        let opening = |attribute: &Attribute| attribute.name.qualified.as_str().bytes().chain(*b"=");
+        wanted.sort_by(|a, b| opening(a).cmp(opening(b)));
+        self.label.replace_range(.., label.as_str());
+        for Attribute { name, value } in &wanted {
+            self.label.extend(["[", name.qualified.as_str(), "="]);
+            syntax::push_collapsed(&mut self.label, value);
+            self.label.push(']');
+        }
+        Label::new(&self.label)
     }
 
     /// A handler for one document, which tells `sink` the nodes of its trees.

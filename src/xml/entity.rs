@@ -101,9 +101,9 @@ impl Document<'_, '_> {
             None => Error::new(error.kind(), format!("the entity &{name}; cannot be read: {error}")),
         })?;
         let is_new = self.parser.pull_in(&file)?;
-        let outer = self.entity_file.replace(file.clone());
+        let outer = (self.entity_file.replace(file.clone()), std::mem::take(&mut self.inclusions.bases));
         self.read_file(&file, resolver.open(&file)?, Some(place), is_new)?;
-        self.entity_file = outer;
+        (self.entity_file, self.inclusions.bases) = outer;
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::names::Namespaces;
 use super::tag::WrittenAttribute;
-use crate::error::line_ends;
+
 use crate::resource::Resource;
 use crate::schema::dtd::{AttributeKind, Dtd};
 use crate::{Label, Location, Result, syntax};
@@ -74,19 +74,10 @@ pub struct Element<'a> {
 impl Element<'_> {
     /// Its attributes, and then the DTD's defaults for the others.
     pub fn attributes(&self) -> impl Iterator<Item = Attribute<'_>> {
-        let defaults = self.dtd.attributes(self.name.qualified).filter_map(|declared| {
-            let value = declared.default.as_deref().filter(|_| declared.name.binds.is_none())?;
-            let is_written =
-                self.written.iter().any(|written| written.name.qualified == declared.name.qualified);
-            let holds = || {
-                self.dtd
-                    .attribute(self.name.qualified, declared.name.qualified)
-                    .is_some_and(|first| std::ptr::eq(first, declared))
-            };
-            (!is_written && holds()).then_some((declared.name, Cow::Borrowed(value)))
-        });
-        let defaults =
-            defaults.map(|(name, value)| Attribute { name: self.namespaces.of_attribute(name), value });
+        let is_written = |name| self.written.iter().any(|written| written.name.qualified == name);
+        let defaults = (self.dtd.defaults(self.name.qualified))
+            .filter(move |(name, _)| !is_written(name.qualified))
+            .map(|(name, value)| Attribute { name: self.namespaces.of_attribute(name), value: value.into() });
         self.written_attributes().chain(defaults)
     }
 
@@ -162,14 +153,7 @@ impl<'a> Place<'a> {
         let Some(start) = passage.start else {
             return passage.origin.as_ref().map_or(("", 0), Place::file_and_line);
         };
-        let (counted, ends) =
-            Some(passage.counted.get()).filter(|&(to, _)| to <= self.offset).unwrap_or_default();
-        let text = passage.text.as_bytes();
-        // Stopping between CR and LF would count that line end twice.
-        let to =
-            self.offset - usize::from(text.get(self.offset.wrapping_sub(1)..=self.offset) == Some(b"\r\n"));
-        let ends = ends + line_ends(&text[counted.min(to)..to]);
-        passage.counted.set((to, ends));
+        let ends = passage.line_ends_before(self.offset);
         (&start.file, start.line + ends)
     }
 
@@ -193,16 +177,40 @@ pub(super) struct Passage<'a> {
     start: Option<&'a Location>,
     /// The reference that led here, if this is not the document itself.
     origin: Option<Place<'a>>,
-    /// An offset, and the line ends before it.
-    counted: Cell<(usize, u64)>,
+    /// The line last asked for, since the next question is nearly always about it or one soon after.
+    line: Cell<Option<Line>>,
+}
+
+#[derive(Clone, Copy)]
+struct Line {
+    ends_before: u64,
+    start: usize,
+    /// Where the next one starts, or `usize::MAX`.
+    next: usize,
 }
 
 impl<'a> Passage<'a> {
     pub fn new(text: &'a str, is_last: bool, start: Option<&'a Location>, origin: Option<Place<'a>>) -> Self {
-        Self { text, is_last, start, origin, counted: Cell::default() }
+        Self { text, is_last, start, origin, line: Cell::default() }
     }
 
     pub fn place(&'a self, offset: usize) -> Place<'a> {
         Place { passage: self, offset }
+    }
+
+    fn line_ends_before(&self, offset: usize) -> u64 {
+        let line_at = |start: usize, ends_before| {
+            let rest = &self.text.as_bytes()[start..];
+            let end = memchr::memchr2(b'\n', b'\r', rest);
+            let next =
+                end.map_or(usize::MAX, |end| start + end + 1 + usize::from(rest[end..].starts_with(b"\r\n")));
+            Line { ends_before, start, next }
+        };
+        let mut line = self.line.get().filter(|line| line.start <= offset).unwrap_or_else(|| line_at(0, 0));
+        while line.next <= offset {
+            line = line_at(line.next, line.ends_before + 1);
+        }
+        self.line.set(Some(line));
+        line.ends_before
     }
 }

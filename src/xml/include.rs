@@ -6,7 +6,7 @@ use super::Nested;
 use super::content::Document;
 use super::event::{Element, Place};
 use super::pointer::Selection;
-use crate::resource::{ExternalId, Resource};
+use crate::resource::{ExternalId, Resource, uri};
 use crate::{Error, ErrorKind, Label, Result};
 
 /// The standard's namespace, and that of a draft which documents still use.
@@ -19,6 +19,9 @@ pub struct Inclusions {
     /// The depth of the innermost of them, or 0.
     depth: usize,
     hides_content: bool,
+    xml_base: Label,
+    /// The depth and `xml:base` of the open elements that have one, in the file being read.
+    pub bases: Vec<(usize, String)>,
 }
 
 struct OpenDirective {
@@ -44,7 +47,14 @@ pub struct Request {
 
 impl Default for Inclusions {
     fn default() -> Self {
-        Self { namespaces: NAMESPACES.map(Label::new), open: Vec::new(), depth: 0, hides_content: false }
+        Self {
+            namespaces: NAMESPACES.map(Label::new),
+            open: Vec::new(),
+            depth: 0,
+            hides_content: false,
+            xml_base: "xml:base".into(),
+            bases: Vec::new(),
+        }
     }
 }
 
@@ -56,6 +66,9 @@ impl Inclusions {
 
     #[inline(always)]
     pub fn enter(&mut self, element: &Element, depth: usize) -> Directive {
+        if let Some(base) = element.written.iter().find(|written| written.name.qualified == self.xml_base) {
+            self.bases.push((depth, base.value(element.tag).into()));
+        }
         if self.namespaces.contains(&element.name.namespace) {
             self.enter_directive(element, depth)
         } else if self.hides_content {
@@ -97,6 +110,7 @@ impl Inclusions {
     /// Ends the element at `depth`, and says whether the handler was told of its start.
     #[inline(always)]
     pub fn leave(&mut self, depth: usize) -> Result<bool> {
+        self.bases.pop_if(|(opened, _)| *opened == depth);
         if depth != self.depth {
             return Ok(!self.hides_content);
         }
@@ -111,11 +125,14 @@ impl Document<'_, '_> {
     /// Brings in what `request` names. Where that is not to be had, a fallback may yet follow.
     pub fn include(&mut self, request: &Request, place: Place) -> Result<()> {
         let base = self.entity_file.as_ref().unwrap_or(self.file);
-        let id = ExternalId { public: None, system: request.href.clone() };
-        let file = if id.system.is_empty() {
+        let file = if request.href.is_empty() {
             Ok(self.file.clone())
         } else {
-            self.parser.resolver.resolve(&id, base)
+            // A remote base says where the document was published, and its parts lie beside this copy.
+            let bases = self.inclusions.bases.iter().rev().map(|(_, base)| base.as_str());
+            let system =
+                bases.take_while(|base| uri::is_local(base)).fold(request.href.clone(), uri::rebased);
+            self.parser.resolver.resolve(&ExternalId { public: None, system }, base)
         };
         let missing = match (file, request.parse.as_deref()) {
             (Ok(file), None | Some("xml" | "application/xml")) => self.include_xml(&file, request, place)?,

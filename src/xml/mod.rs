@@ -20,10 +20,10 @@ use rustc_hash::FxHashSet;
 
 pub use event::{Attribute, Element, Handler, Name, Place, Prolog};
 
-use crate::Result;
 use crate::limits::ExpansionBudget;
 use crate::resource::{Resolver, Resource};
 use crate::schema::dtd::DtdLibrary;
+use crate::{Label, Result};
 
 /// Parses one document after another, keeping its buffers and the names it has met. One for each thread.
 pub struct Parser<'r> {
@@ -37,6 +37,7 @@ pub struct Parser<'r> {
     /// The entities and inclusions being read, outermost first.
     nesting: Vec<Nested>,
     included: FxHashSet<PathBuf>,
+    root: Option<Label>,
 }
 
 #[derive(PartialEq, Eq)]
@@ -49,8 +50,18 @@ enum Nested {
 impl<'r> Parser<'r> {
     /// A parser that finds files with `resolver` and keeps DTDs in `dtds`.
     pub fn new(resolver: &'r Resolver, dtds: &'r DtdLibrary) -> Self {
-        let (names, spare_buffers, budget, nesting, included) = Default::default();
-        Self { resolver, dtds, level: Some(Level::new()), names, spare_buffers, budget, nesting, included }
+        let (names, spare_buffers, budget, nesting, included, root) = Default::default();
+        Self {
+            resolver,
+            dtds,
+            level: Some(Level::new()),
+            names,
+            spare_buffers,
+            budget,
+            nesting,
+            included,
+            root,
+        }
     }
 
     /// Tells `handler` the content of `document`. After an error, what it was told must be discarded.
@@ -58,9 +69,15 @@ impl<'r> Parser<'r> {
         self.budget = ExpansionBudget::default();
         self.nesting.clear();
         self.included.clear();
+        self.root = None;
         let stream = self.resolver.open(document)?;
         let result = content::Document::new(self, document, handler, None).read(stream, true);
         result.map_err(|error| error.within(document.path()))
+    }
+
+    /// The name of the last document's root element, if it got that far.
+    pub fn root(&self) -> Option<Label> {
+        self.root
     }
 
     /// The identities of the files that the last document pulled in as content.

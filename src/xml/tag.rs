@@ -38,6 +38,7 @@ impl Document<'_, '_> {
         let written = tag.name().0;
         let name = self.parser.names.get(written).ok_or_else(|| bad_element_name(written))?;
         if self.open.is_empty() {
+            self.parser.root.get_or_insert(self.parser.names[name].name.qualified);
             self.begin_root()?;
         }
         self.read_attributes(tag).map_err(|fault| fault.after("<".len()))?;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::automaton::glushkov::Successors;
 use crate::automaton::{Glushkov, Placement, occurrence_number};
 use crate::schema::{Content, Declarations};
 use crate::{Error, Label, Result, limits};
@@ -45,8 +46,8 @@ enum Model {
 
 struct State {
     model: usize,
-    /// The positions that the last child may have had; `None` before the first.
-    positions: Option<Vec<u32>>,
+    /// In element content, the positions that the next child may have.
+    successors: Vec<u32>,
     may_end: bool,
 }
 
@@ -67,7 +68,7 @@ impl Default for Automata {
 impl Automata {
     pub fn new(declarations: Arc<Declarations>) -> Self {
         let (starts, subsets, steps) = Default::default();
-        let states = vec![State { model: 0, positions: None, may_end: true }];
+        let states = vec![State { model: 0, successors: Vec::new(), may_end: true }];
         Self { declarations, models: vec![Model::Any], states, starts, subsets, steps, work: 0 }
     }
 
@@ -92,16 +93,15 @@ impl Automata {
 
     #[cold]
     fn learn_step(&mut self, from: StateId, name: Label) -> Result<Step> {
-        let State { model, ref positions, .. } = self.states[from.0 as usize];
+        let State { model, ref successors, .. } = self.states[from.0 as usize];
         let (next, occurrence, is_allowed) = match &self.models[model] {
             Model::Empty => (from, 0, false),
             Model::Any => (from, 0, true),
             Model::Mixed(names) => (from, 0, names.contains(&name)),
             Model::Children(glushkov) => {
-                let successors = glushkov.successors(positions.as_deref());
-                self.work += successors.work as u64;
+                self.work += 1 + successors.len() as u64 / 16;
                 let has_name = |&position: &u32| glushkov.name(position) == name;
-                let mut reached: Vec<u32> = successors.positions.into_iter().filter(has_name).collect();
+                let mut reached: Vec<u32> = successors.iter().copied().filter(has_name).collect();
                 let is_allowed = !reached.is_empty();
                 if !is_allowed {
                     // A forbidden child still counts: at the first position with its name, or at none.
@@ -150,20 +150,21 @@ impl Automata {
     fn subset(&mut self, model: usize, positions: Vec<u32>) -> StateId {
         let key = (model, positions);
         self.subsets.get(&key).copied().unwrap_or_else(|| {
-            let state = self.add_state(model, Some(key.1.clone()));
+            let state = self.add_state(model, Some(&key.1));
             self.subsets.insert(key, state);
             state
         })
     }
 
-    fn add_state(&mut self, model: usize, positions: Option<Vec<u32>>) -> StateId {
-        let may_end = match &self.models[model] {
-            Model::Children(glushkov) => glushkov.successors(positions.as_deref()).may_end,
-            _ => true,
+    /// The state after a child at any of `positions`, or before the first child.
+    fn add_state(&mut self, model: usize, positions: Option<&[u32]>) -> StateId {
+        let Successors { positions: successors, may_end, work } = match &self.models[model] {
+            Model::Children(glushkov) => glushkov.successors(positions),
+            _ => Successors { may_end: true, ..Successors::default() },
         };
         // A state costs memory as well as time.
-        self.work += 100;
-        self.states.push(State { model, positions, may_end });
+        self.work += 100 + work as u64;
+        self.states.push(State { model, successors, may_end });
         StateId(self.states.len() as u32 - 1)
     }
 
@@ -181,16 +182,11 @@ impl Automata {
 
     /// The names of the children that may come next, in alphabetical order.
     pub fn allowed(&self, state: StateId) -> Vec<Label> {
-        let State { model, positions, .. } = &self.states[state.0 as usize];
+        let State { model, successors, .. } = &self.states[state.0 as usize];
         let mut names: Vec<Label> = match &self.models[*model] {
             Model::Empty | Model::Any => Vec::new(),
             Model::Mixed(names) => names.iter().copied().collect(),
-            Model::Children(glushkov) => glushkov
-                .successors(positions.as_deref())
-                .positions
-                .into_iter()
-                .map(|next| glushkov.name(next))
-                .collect(),
+            Model::Children(glushkov) => successors.iter().map(|&next| glushkov.name(next)).collect(),
         };
         names.sort();
         names.dedup();

@@ -2,8 +2,8 @@
 
 use super::Inputs;
 use crate::Result;
-use crate::diagnostics::counted;
 use crate::input::{Collection, Reader};
+use crate::prose::counted;
 use crate::similarity::explain::{Explanation, Side};
 use crate::similarity::{Measure, Ruler, Scratch};
 use crate::solve::Wide;

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
-use crate::diagnostics::counted;
 use crate::edit::{Costs, Engine, Ops};
 use crate::input::Reader;
 use crate::learn::{Metric, Model, Objective, Score, Scorer};
+use crate::prose::counted;
 use crate::resource::Resource;
 use crate::tree::NamedTree;
 use crate::{Error, Result};

@@ -8,7 +8,7 @@ use super::{Profile, Tally};
 use crate::corpus::Counting;
 use crate::corpus::gather::check_values;
 use crate::corpus::grouping::{Grouping, Groups};
-use crate::input::{Collection, Reader, Shard, Total};
+use crate::input::{Collection, Reader, Shard, Total, Totals};
 use crate::{Error, Result};
 
 /// What reading a collection's documents gave.
@@ -65,9 +65,10 @@ fn read(reader: &Reader, collections: &[Collection], grouping: &Grouping) -> Res
     let readings = reader.walk(
         collections,
         || Counting::new(reader),
-        |counting, visit, reading: &mut Reading| {
+        |counting, visit, readings: &mut Totals<Reading>| {
             let file = visit.file;
             let counted = grouping.count(counting, file, |handler| visit.parse(handler));
+            let reading = readings.of(visit);
             reading.included.extend(visit.included().cloned());
             let (group, document) = counted?;
             reading.groups.entry(group).or_default().add_document(file, &document);

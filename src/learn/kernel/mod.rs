@@ -28,8 +28,8 @@ use tables::Tables;
 pub use weights::{IMPOSSIBLE, Weights};
 
 use super::alphabet::NO_NODE;
-use crate::diagnostics::lock;
 use crate::edit::Memory;
+use crate::sync::lock;
 use crate::{Error, Result};
 
 /// About a quarter of an hour of work.

@@ -1,19 +1,19 @@
-//! The four kinds of markup declaration.
+//! Declarations of elements, entities and notations.
 
 use std::sync::Arc;
 
 use super::parser::Parser;
-use super::{AttributeDeclaration, AttributeKind, AttributeValues, Entity, EntityValue};
+use super::{Entity, EntityValue, Parameter};
 use crate::resource::ExternalId;
 use crate::schema::{Content, Particle};
-use crate::syntax::{self, QualifiedName, Reference};
+use crate::syntax::{self, Reference};
 use crate::{Error, Label, Result, limits};
 
 /// A parenthesis that is open in a content model.
 #[derive(Default)]
 struct Group {
     operands: usize,
-    separator: Option<&'static str>,
+    separator: Option<char>,
 }
 
 impl Parser<'_> {
@@ -95,7 +95,7 @@ impl Parser<'_> {
                     break;
                 }
                 let combine =
-                    if group.separator == Some("|") { Particle::Choice } else { Particle::Sequence };
+                    if group.separator == Some('|') { Particle::Choice } else { Particle::Sequence };
                 particles.push(combine(group.operands));
                 open.pop();
             }
@@ -103,90 +103,27 @@ impl Parser<'_> {
     }
 
     fn repetition(&mut self) -> Option<Particle> {
-        let marks = [("?", Particle::Optional), ("*", Particle::ZeroOrMore), ("+", Particle::OneOrMore)];
-        marks.into_iter().find(|(mark, _)| self.input.eat(mark)).map(|(_, particle)| particle)
+        let particle = match self.input.peek()? {
+            b'?' => Particle::Optional,
+            b'*' => Particle::ZeroOrMore,
+            b'+' => Particle::OneOrMore,
+            _ => return None,
+        };
+        self.input.advance(1);
+        Some(particle)
     }
 
     /// One group never mixes `,` and `|`.
     fn separator(&mut self, group: &mut Group) -> Result<()> {
-        let mut allowed =
-            [",", "|"].into_iter().filter(|&mark| group.separator.is_none_or(|used| used == mark));
-        let Some(mark) = allowed.find(|mark| self.input.eat(mark)) else {
-            return Err(self.input.expected(&format!("{} or )", group.separator.unwrap_or(", or |"))));
-        };
-        group.separator = Some(mark);
-        Ok(())
-    }
-
-    /// AttlistDecl ::= '<!ATTLIST' S Name (S Name S AttType S DefaultDecl)* S? '>'
-    fn attribute_list(&mut self) -> Result<()> {
-        let element = Label::new(self.input.name()?);
-        let mut attributes = Vec::new();
-        while self.space()? && !self.input.rest().starts_with('>') {
-            let name = QualifiedName::new(self.input.name()?);
-            self.required_space()?;
-            let kind = self.attribute_type()?;
-            self.required_space()?;
-            let default = self.attribute_default(kind)?;
-            attributes.push(AttributeDeclaration { name, kind, default });
-        }
-        for attribute in &attributes {
-            if let Some((prefix, uri)) = attribute.name.binds.zip(attribute.default.as_ref()) {
-                // Ahead of the earlier ones, which are applied later and so win.
-                self.subset.bindings.entry(element).or_default().insert(0, (prefix, Label::new(uri)));
+        match (self.input.peek().map(char::from), group.separator) {
+            (Some(mark @ (',' | '|')), used) if used.is_none_or(|used| used == mark) => {
+                self.input.advance(1);
+                group.separator = Some(mark);
+                Ok(())
             }
+            (_, Some(used)) => Err(self.input.expected(&format!("{used} or )"))),
+            (_, None) => Err(self.input.expected(", or | or )")),
         }
-        self.subset.attributes.entry(element).or_default().append(&mut attributes);
-        Ok(())
-    }
-
-    /// AttType ::= 'CDATA' | TokenizedType | 'NOTATION' S '(' Name ('|' Name)* ')' | '(' Nmtoken ('|' Nmtoken)* ')'
-    fn attribute_type(&mut self) -> Result<AttributeKind> {
-        let keyword = syntax::leading_name(self.input.rest());
-        let kind = match keyword {
-            "CDATA" => AttributeKind::Text,
-            "ID" => AttributeKind::Id,
-            "IDREF" | "IDREFS" | "ENTITY" | "ENTITIES" | "NMTOKEN" | "NMTOKENS" => AttributeKind::Tokens,
-            "NOTATION" => {
-                self.input.expect("NOTATION")?;
-                self.required_space()?;
-                return self.enumeration(syntax::leading_name);
-            }
-            "" => return self.enumeration(syntax::leading_token),
-            _ => return Err(self.input.expected("an attribute type such as CDATA")),
-        };
-        self.input.advance(keyword.len());
-        Ok(kind)
-    }
-
-    fn enumeration(&mut self, leading: fn(&str) -> &str) -> Result<AttributeKind> {
-        self.input.expect("(")?;
-        loop {
-            self.space()?;
-            self.input.word(leading, "a name")?;
-            self.space()?;
-            if !self.input.eat("|") {
-                return self.input.expect(")").map(|()| AttributeKind::Tokens);
-            }
-        }
-    }
-
-    /// DefaultDecl ::= '#REQUIRED' | '#IMPLIED' | (('#FIXED' S)? AttValue)
-    fn attribute_default(&mut self, kind: AttributeKind) -> Result<Option<Box<str>>> {
-        if self.input.eat("#IMPLIED") || self.input.eat("#REQUIRED") {
-            return Ok(None);
-        }
-        if self.input.eat("#FIXED") {
-            self.required_space()?;
-        }
-        let entity = |name: &str| match self.subset.entities.get(name) {
-            None if !self.reaches_outside => {
-                Err(Error::malformed(format!("the entity &{name}; is not declared yet")))
-            }
-            found => Ok(found),
-        };
-        let value = AttributeValues { entity, budget: &mut self.budget }.normalise(self.input.quoted()?)?;
-        Ok(Some(if kind == AttributeKind::Text { value } else { syntax::collapse_space(&value) }.into()))
     }
 
     /// EntityDecl ::= '<!ENTITY' S ('%' S)? Name S (EntityValue | ExternalID (S 'NDATA' S Name)?) S? '>'
@@ -196,10 +133,10 @@ impl Parser<'_> {
         if is_parameter {
             self.required_space()?;
         }
-        let name: Box<str> = self.input.name()?.into();
+        let name: Arc<str> = self.input.name()?.into();
         self.required_space()?;
         let value = if self.input.rest().starts_with(['"', '\'']) {
-            EntityValue::Internal(self.entity_value()?.into())
+            EntityValue::Internal(self.entity_value()?)
         } else {
             let (base, id) = (self.input.base().folder(), self.external_id()?);
             if self.space()? && !is_parameter && self.input.eat("NDATA") {
@@ -210,44 +147,43 @@ impl Parser<'_> {
                 EntityValue::External { id, base }
             }
         };
-        let entity = Entity { value, is_declared_outside };
         if is_parameter {
-            self.subset.parameters.entry(name).or_insert_with(|| Arc::new(entity));
+            self.subset.parameters.entry(name.clone()).or_insert_with(|| Arc::new(Parameter { name, value }));
         } else {
-            self.subset.entities.entry(name).or_insert(entity);
+            self.subset.entities.entry(name).or_insert(Entity { value, is_declared_outside });
         }
         Ok(())
     }
 
     /// EntityValue ::= '"' ([^%&"] | PEReference | Reference)* '"', or the same in single quotes
-    fn entity_value(&mut self) -> Result<String> {
+    fn entity_value(&mut self) -> Result<Arc<str>> {
         syntax::split_quoted(self.input.rest())
             .ok_or_else(|| self.input.expected("text in matching quotes"))?;
         let (quote, depth) = (self.input.rest().as_bytes()[0], self.input.depth());
         self.input.advance(1);
-        let mut value = String::new();
+        self.value.clear();
         loop {
             let rest = self.input.rest();
             // A quote that comes from a parameter entity ends nothing.
             let end = if self.input.depth() == depth { quote } else { b'%' };
             let plain = memchr::memchr3(b'%', b'&', end, rest.as_bytes()).unwrap_or(rest.len());
-            value.push_str(&rest[..plain]);
+            self.value.push_str(&rest[..plain]);
             self.input.advance(plain);
-            match self.input.rest().bytes().next() {
+            match self.input.peek() {
                 None => drop(self.input.pop()),
                 Some(b'%') => self.enter_parameter(true)?,
                 Some(b'&') => {
                     let (reference, len) =
                         syntax::reference(self.input.rest()).map_err(|fault| fault.error)?;
                     match reference {
-                        Reference::Character(c) => value.push(c),
-                        _ => value.push_str(&self.input.rest()[..len]),
+                        Reference::Character(c) => self.value.push(c),
+                        _ => self.value.push_str(&self.input.rest()[..len]),
                     }
                     self.input.advance(len);
                 }
                 Some(_) => {
                     self.input.advance(1);
-                    return Ok(value);
+                    return Ok(self.value.as_str().into());
                 }
             }
         }

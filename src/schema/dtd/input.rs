@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Parameter;
 use crate::resource::Resource;
 use crate::syntax;
 use crate::{Error, Location, Result};
@@ -11,13 +12,20 @@ pub struct Frame {
     pub text: Arc<str>,
     pub at: usize,
     /// The parameter entity that this is, if any.
-    pub entity: Option<Box<str>>,
+    pub entity: Option<Arc<Parameter>>,
     /// The file that this is, and where in it the text starts; `None` for an internal entity.
-    pub file: Option<(Resource, Location)>,
+    pub file: Option<Box<(Resource, Location)>>,
     /// Whether this lies outside the document, where the rules are wider.
     pub is_outside: bool,
     /// Whether it was referred to inside a declaration, and so may end inside one.
     pub is_inline: bool,
+}
+
+impl Frame {
+    /// `text`, as part of the document itself.
+    pub fn of(text: Arc<str>) -> Self {
+        Self { text, at: 0, entity: None, file: None, is_outside: false, is_inline: false }
+    }
 }
 
 /// The frames being read, innermost last. A token never spans two.
@@ -48,12 +56,12 @@ impl Input {
         std::iter::once(&self.current).chain(self.outer.iter().rev())
     }
 
-    pub fn is_open(&self, entity: &str) -> bool {
-        self.frames().any(|frame| frame.entity.as_deref() == Some(entity))
+    pub fn is_open(&self, entity: &Arc<Parameter>) -> bool {
+        self.frames().flat_map(|frame| &frame.entity).any(|open| Arc::ptr_eq(open, entity))
     }
 
     fn innermost_file(&self) -> (&Frame, &Resource, &Location) {
-        (self.frames().find_map(|frame| frame.file.as_ref().map(|(file, start)| (frame, file, start))))
+        (self.frames().find_map(|frame| frame.file.as_deref().map(|(file, start)| (frame, file, start))))
             .expect("the outermost frame is a file")
     }
 
@@ -71,30 +79,40 @@ impl Input {
         let mut location = start.clone();
         location.advance(&frame.text.as_bytes()[..frame.at]);
         let entities = self.frames().take_while(|frame| frame.file.is_none()).flat_map(|frame| &frame.entity);
-        let through: String = entities.map(|name| format!(", in %{name};")).collect();
+        let through: String = entities.map(|entity| format!(", in %{};", entity.name)).collect();
         Error::new(error.kind(), format!("{}{through}", error.cause())).at(location)
     }
 
+    #[inline]
     pub fn rest(&self) -> &str {
         &self.current.text[self.current.at..]
     }
 
+    #[inline]
+    pub fn peek(&self) -> Option<u8> {
+        self.current.text.as_bytes().get(self.current.at).copied()
+    }
+
+    #[inline]
     pub fn advance(&mut self, len: usize) {
         self.current.at += len;
     }
 
     /// Consumes `token` if it comes next.
+    #[inline(always)]
     pub fn eat(&mut self, token: &str) -> bool {
-        let is_next = self.rest().starts_with(token);
+        let is_next = self.current.text.as_bytes()[self.current.at..].starts_with(token.as_bytes());
         self.advance(if is_next { token.len() } else { 0 });
         is_next
     }
 
+    #[inline]
     pub fn expect(&mut self, token: &str) -> Result<()> {
         if self.eat(token) { Ok(()) } else { Err(self.expected(token)) }
     }
 
     /// The error for something other than `wanted` coming next.
+    #[cold]
     pub fn expected(&self, wanted: &str) -> Error {
         let found: String = self.rest().chars().take_while(|c| !matches!(c, '\r' | '\n')).take(16).collect();
         Error::malformed(match found.as_str() {
@@ -108,6 +126,7 @@ impl Input {
     }
 
     /// Consumes white space in this frame, and says whether there was any.
+    #[inline]
     pub fn eat_space(&mut self) -> bool {
         let len = syntax::space_len(self.rest());
         self.advance(len);
@@ -115,6 +134,7 @@ impl Input {
     }
 
     /// Consumes what `leading` finds, which is `wanted`, unless it finds nothing.
+    #[inline]
     pub fn word(&mut self, leading: fn(&str) -> &str, wanted: &str) -> Result<&str> {
         let (start, len) = (self.current.at, leading(self.rest()).len());
         if len == 0 {
@@ -124,6 +144,7 @@ impl Input {
         Ok(&self.current.text[start..start + len])
     }
 
+    #[inline]
     pub fn name(&mut self) -> Result<&str> {
         self.word(syntax::leading_name, "a name")
     }

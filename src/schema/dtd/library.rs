@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::parser::{self, Parser};
-use super::{Dtd, Entity, EntityValue, Subset};
+use super::attribute_list::KnownAttributes;
+use super::parser::Parser;
+use super::{Dtd, EntityValue, Parameter, Subset, find_part};
 use crate::resource::{ExternalId, Resolver, Resource};
-use crate::schema::cache::Cache;
 use crate::schema::{Declarations, Schema};
+use crate::sync::Cache;
 use crate::{ErrorKind, Location, Result};
 
 /// The DTDs of a run, shared between threads.
@@ -17,16 +18,17 @@ pub struct DtdLibrary {
     doctypes: Cache<(String, Resource), Option<Parsed>>,
     /// By file, and the parameter entities with which an internal subset changes its meaning.
     external_subsets: Cache<(Resource, Parameters), Result<Arc<Subset>>>,
+    known_attributes: KnownAttributes,
     schema: Schema,
 }
 
 /// A DTD and the length of its DOCTYPE.
 type Parsed = (Arc<Dtd>, usize);
-type Parameters = BTreeMap<Box<str>, Parameter>;
+type Parameters = BTreeMap<Arc<str>, Meaning>;
 
 /// What a parameter entity means, whichever folder declares it.
 #[derive(Debug, PartialEq, Eq, Hash)]
-enum Parameter {
+enum Meaning {
     Text(Arc<str>),
     File(ExternalId, Option<Resource>),
 }
@@ -45,7 +47,8 @@ impl DtdLibrary {
 
     /// Parses a DTD file by itself.
     pub fn load(resolver: &Resolver, file: &Resource) -> Result<Dtd> {
-        let subset = Parser::external_subset(resolver, file, &Subset::default())?;
+        let subset =
+            Parser::external_subset(resolver, &KnownAttributes::default(), file, &Subset::default())?;
         Ok(Dtd { declarations: subset.declarations(), subsets: vec![Arc::new(subset)], ..Dtd::default() })
     }
 
@@ -71,10 +74,11 @@ impl DtdLibrary {
     }
 
     fn parse(&self, resolver: &Resolver, text: &str, document: &Resource, start: Location) -> Result<Parsed> {
-        let (doctype, internal, len) = Parser::doctype(resolver, text, document, start)?;
+        let (doctype, internal, len) =
+            Parser::doctype(resolver, &self.known_attributes, text, document, start)?;
         let file = match (&doctype.id, &self.schema) {
             (None, _) => None,
-            (Some(id), Schema::Own) => parser::find_part(resolver, id, document, "a DTD")?,
+            (Some(id), Schema::Own) => find_part(resolver, id, document, "a DTD")?,
             // A user who has chosen a schema needs no advice on supplying one.
             (Some(id), _) => resolver.resolve(id, document).ok(),
         };
@@ -105,16 +109,17 @@ impl DtdLibrary {
         file: &Resource,
         internal: &Subset,
     ) -> Result<Arc<Subset>> {
-        let meaning = |entity: &Entity| match &entity.value {
-            EntityValue::Internal(text) => Some(Parameter::Text(text.clone())),
+        let meaning = |entity: &Parameter| match &entity.value {
+            EntityValue::Internal(text) => Some(Meaning::Text(text.clone())),
             EntityValue::External { id, base } => {
-                Some(Parameter::File(id.clone(), resolver.resolve(id, base).ok()))
+                Some(Meaning::File(id.clone(), resolver.resolve(id, base).ok()))
             }
             EntityValue::Unparsed => None,
         };
         let parameters =
             internal.parameters.iter().filter_map(|(name, entity)| Some((name.clone(), meaning(entity)?)));
-        let parse = || Parser::external_subset(resolver, file, internal).map(Arc::new);
+        let parse =
+            || Parser::external_subset(resolver, &self.known_attributes, file, internal).map(Arc::new);
         self.external_subsets.get((file.clone(), parameters.collect()), parse)
     }
 }

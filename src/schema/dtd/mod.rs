@@ -1,7 +1,9 @@
 //! Document type definitions.
 
+mod attribute_list;
 mod attribute_value;
 mod declaration;
+mod files;
 mod input;
 mod library;
 mod parser;
@@ -10,9 +12,11 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use attribute_list::AttributeKind;
+use attribute_list::{AttributeDeclaration, AttributeList};
 pub(crate) use attribute_value::AttributeValues;
+pub(super) use files::find_part;
 pub use library::DtdLibrary;
-pub(super) use parser::find_part;
 
 use super::{Content, Declarations};
 use crate::Label;
@@ -43,16 +47,22 @@ pub struct Doctype {
 struct Subset {
     elements: Vec<(Label, Arc<Content>)>,
     declarations: OnceLock<Arc<Declarations>>,
-
-    attributes: FxHashMap<Label, Vec<AttributeDeclaration>>,
+    attributes: FxHashMap<Label, AttributeList>,
     /// Each element's default namespace declarations, as prefix and URI.
     bindings: FxHashMap<Label, Vec<(Label, Label)>>,
-    entities: FxHashMap<Box<str>, Entity>,
-    parameters: FxHashMap<Box<str>, Arc<Entity>>,
+    entities: FxHashMap<Arc<str>, Entity>,
+    parameters: FxHashMap<Arc<str>, Arc<Parameter>>,
     lacks_module: bool,
 }
 
-/// A general or parameter entity.
+/// A parameter entity.
+#[derive(Debug)]
+struct Parameter {
+    name: Arc<str>,
+    value: EntityValue,
+}
+
+/// A general entity.
 #[derive(Debug)]
 pub(crate) struct Entity {
     pub value: EntityValue,
@@ -69,22 +79,6 @@ pub(crate) enum EntityValue {
         base: Resource,
     },
     Unparsed,
-}
-
-/// One attribute of an ATTLIST.
-#[derive(Debug)]
-pub(crate) struct AttributeDeclaration {
-    pub name: QualifiedName,
-    pub kind: AttributeKind,
-    pub default: Option<Box<str>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum AttributeKind {
-    Text,
-    Id,
-    /// Any other type: like an ID, its white space is collapsed.
-    Tokens,
 }
 
 impl Dtd {
@@ -112,13 +106,22 @@ impl Dtd {
         self.subsets.iter().find_map(|subset| subset.entities.get(name))
     }
 
-    /// The attributes declared for `element`. Of two with one name, the first holds.
-    pub(crate) fn attributes(&self, element: Label) -> impl Iterator<Item = &AttributeDeclaration> {
-        self.subsets.iter().filter_map(move |subset| subset.attributes.get(&element)).flatten()
+    /// The declaration that holds for this attribute of `element`.
+    pub(crate) fn attribute(&self, element: Label, name: Label) -> Option<&AttributeDeclaration> {
+        self.subsets.iter().find_map(|subset| subset.attribute(element, name))
     }
 
-    pub(crate) fn attribute(&self, element: Label, name: Label) -> Option<&AttributeDeclaration> {
-        self.attributes(element).find(|declared| declared.name.qualified == name)
+    /// The attributes that `element` has by default, and their values.
+    pub(crate) fn defaults(&self, element: Label) -> impl Iterator<Item = (QualifiedName, &str)> {
+        self.subsets.iter().enumerate().flat_map(move |(index, subset)| {
+            let holds = move |name| {
+                self.subsets[..index].iter().all(|earlier| earlier.attribute(element, name).is_none())
+            };
+            let defaults = subset.attributes.get(&element).map_or(&[][..], AttributeList::defaults).iter();
+            defaults
+                .filter(move |declared| holds(declared.name.qualified))
+                .filter_map(|declared| Some((declared.name, declared.default.as_deref()?)))
+        })
     }
 
     /// The prefixes that `element` binds by default. Of two bindings of one prefix, the last holds.
@@ -128,6 +131,10 @@ impl Dtd {
 }
 
 impl Subset {
+    fn attribute(&self, element: Label, name: Label) -> Option<&AttributeDeclaration> {
+        self.attributes.get(&element)?.find(name)
+    }
+
     fn declarations(&self) -> Arc<Declarations> {
         self.declarations.get_or_init(|| Arc::new(Declarations::new(self.elements.iter().cloned()))).clone()
     }

@@ -1,21 +1,23 @@
 //! The outline of a DTD: DOCTYPE, subsets, parameter entities and conditional sections.
 
-use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use memchr::memmem;
+use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 
+use super::attribute_list::KnownAttributes;
+use super::files::{find_part, read_module};
 use super::input::{Frame, Input};
-use super::{Doctype, Entity, EntityValue, Subset};
+use super::{Doctype, EntityValue, Parameter, Subset};
 use crate::limits::{self, ExpansionBudget};
-use crate::resource::{ExternalId, Resolver, Resource};
-use crate::syntax::{self, Fault, XmlDeclaration};
+use crate::resource::{Resolver, Resource};
+use crate::syntax;
 use crate::{Error, ErrorKind, Label, Location, Result};
 
 /// Parses one subset.
 pub struct Parser<'p> {
     resolver: &'p Resolver,
+    pub(super) known_attributes: &'p KnownAttributes,
     pub(super) input: Input,
     /// The internal subset, while the external one is parsed.
     pub(super) earlier: Option<&'p Subset>,
@@ -25,6 +27,8 @@ pub struct Parser<'p> {
     pub(super) has_gap: bool,
     /// Whether there is more to the DTD than the document itself holds.
     pub(super) reaches_outside: bool,
+    /// Room in which to expand an entity's value.
+    pub(super) value: String,
     files: FxHashMap<Resource, (Arc<str>, usize)>,
 }
 
@@ -32,34 +36,60 @@ impl<'p> Parser<'p> {
     /// Parses `text`, which starts with a DOCTYPE and lies at `start` in `document`. Gives its length too.
     pub fn doctype(
         resolver: &'p Resolver,
+        known: &'p KnownAttributes,
         text: &str,
         document: &Resource,
         start: Location,
     ) -> Result<(Doctype, Subset, usize)> {
-        let file = Some((document.clone(), start));
-        let frame =
-            Frame { text: text.into(), at: 0, entity: None, file, is_outside: false, is_inline: false };
-        let mut parser = Self::new(resolver, frame, None);
+        let frame = Frame { file: Some(Box::new((document.clone(), start))), ..Frame::of(text.into()) };
+        let mut parser = Self::new(resolver, known, frame, None);
         let doctype = parser.doctype_declaration().map_err(|error| parser.input.locate(error))?;
         Ok((doctype, parser.subset, parser.input.current.at))
     }
 
     /// Parses the external subset in `file`, under the parameter entities of `internal`.
-    pub fn external_subset(resolver: &'p Resolver, file: &Resource, internal: &'p Subset) -> Result<Subset> {
+    pub fn external_subset(
+        resolver: &'p Resolver,
+        known: &'p KnownAttributes,
+        file: &Resource,
+        internal: &'p Subset,
+    ) -> Result<Subset> {
         let (text, at) = read_module(resolver, file)?;
-        let file = Some((file.clone(), Location::new(file.path(), 1, 1)));
-        let frame = Frame { text, at, entity: None, file, is_outside: true, is_inline: false };
-        let mut parser = Self::new(resolver, frame, Some(internal));
+        let file = Some(Box::new((file.clone(), Location::new(file.path(), 1, 1))));
+        let frame = Frame { at, file, is_outside: true, ..Frame::of(text) };
+        let mut parser = Self::new(resolver, known, frame, Some(internal));
         parser.declarations().map_err(|error| parser.input.locate(error))?;
-        Ok(parser.subset)
+        // Its parameter entities are most of its bulk, and nothing comes after it to use them.
+        Ok(Subset { parameters: FxHashMap::default(), ..parser.subset })
     }
 
-    fn new(resolver: &'p Resolver, frame: Frame, earlier: Option<&'p Subset>) -> Self {
+    /// A parser for `text` by itself, with nothing declared.
+    pub(super) fn apart(&self, text: Arc<str>) -> Self {
+        Self::new(self.resolver, self.known_attributes, Frame::of(text), None)
+    }
+
+    fn new(
+        resolver: &'p Resolver,
+        known_attributes: &'p KnownAttributes,
+        frame: Frame,
+        earlier: Option<&'p Subset>,
+    ) -> Self {
         let mut budget = ExpansionBudget::default();
         budget.earn(frame.text.len());
         let (reaches_outside, input) = (frame.is_outside, Input::new(frame));
-        let (subset, files) = Default::default();
-        Self { resolver, input, earlier, subset, budget, has_gap: false, reaches_outside, files }
+        let (subset, value, files) = Default::default();
+        Self {
+            resolver,
+            known_attributes,
+            input,
+            earlier,
+            subset,
+            budget,
+            has_gap: false,
+            reaches_outside,
+            value,
+            files,
+        }
     }
 
     /// doctypedecl ::= '<!DOCTYPE' S Name (S ExternalID)? S? ('[' intSubset ']' S?)? '>'
@@ -134,7 +164,9 @@ impl<'p> Parser<'p> {
 
     /// Comment ::= '<!--' ((Char - '-') | ('-' (Char - '-')))* '-->'
     fn comment(&mut self) -> Result<()> {
-        let len = memmem::find(&self.input.rest().as_bytes()[4..], b"--")
+        static DASHES: LazyLock<Finder> = LazyLock::new(|| Finder::new(b"--"));
+        let len = DASHES
+            .find(&self.input.rest().as_bytes()[4..])
             .ok_or_else(|| Error::malformed("this comment never ends"))?;
         self.input.advance(4 + len);
         if self.input.eat("-->") {
@@ -184,10 +216,19 @@ impl<'p> Parser<'p> {
 
     /// Consumes what separates the tokens of a declaration, and says whether there was any.
     /// The start and the end of a parameter entity each count as a space.
+    #[inline]
     pub(super) fn space(&mut self) -> Result<bool> {
+        let found = self.input.eat_space();
+        match self.input.peek() {
+            None | Some(b'%') => Ok(self.cross_entities()? || found),
+            _ => Ok(found),
+        }
+    }
+
+    /// Enters and leaves parameter entities until a token comes, and says whether there were any.
+    fn cross_entities(&mut self) -> Result<bool> {
         let mut found = false;
         loop {
-            found |= self.input.eat_space();
             let rest = self.input.rest();
             if rest.is_empty() && self.input.current.is_inline {
                 self.input.pop();
@@ -196,6 +237,7 @@ impl<'p> Parser<'p> {
             } else {
                 return Ok(found);
             }
+            self.input.eat_space();
             found = true;
         }
     }
@@ -212,43 +254,46 @@ impl<'p> Parser<'p> {
             ));
         }
         self.input.expect("%")?;
-        let name: Box<str> = self.input.name()?.into();
+        let start = self.input.current.at;
+        let end = start + self.input.name()?.len();
         self.input.expect(";")?;
         self.reaches_outside = true;
-        if self.input.is_open(&name) {
+        let name = &self.input.current.text[start..end];
+        let Some(parameter) = self.parameter(name).cloned() else {
+            self.undeclared_parameter(String::from(name));
+            return Ok(());
+        };
+        if self.input.is_open(&parameter) {
             return Err(Error::malformed(format!("the entity %{name}; contains itself")));
         }
         limits::check_entity_nesting(self.input.depth())?;
-        let (text, at, file) = match self.parameter(&name).cloned().as_deref().map(|entity| &entity.value) {
-            Some(EntityValue::Internal(text)) => (text.clone(), 0, None),
-            Some(EntityValue::External { id, base }) => {
+        let (text, at, file) = match &parameter.value {
+            EntityValue::Internal(text) => (text.clone(), 0, None),
+            EntityValue::External { id, base } => {
                 let Some(file) = find_part(self.resolver, id, base, "a module of a DTD")? else {
                     (self.has_gap, self.subset.lacks_module) = (true, true);
                     return Ok(());
                 };
                 let (text, at) = self.module(&file)?;
                 let start = Location::new(file.path(), 1, 1);
-                (text, at, Some((file, start)))
+                (text, at, Some(Box::new((file, start))))
             }
-            _ => {
-                self.undeclared_parameter(&name);
-                return Ok(());
-            }
+            EntityValue::Unparsed => return Ok(()),
         };
         self.budget.spend(text.len() + if file.is_some() { ExpansionBudget::REOPENING } else { 0 })?;
         let is_outside = self.input.current.is_outside || file.is_some();
-        self.input.push(Frame { text, at, entity: Some(name), file, is_outside, is_inline });
+        self.input.push(Frame { text, at, entity: Some(parameter), file, is_outside, is_inline });
         Ok(())
     }
 
-    fn parameter(&self, name: &str) -> Option<&Arc<Entity>> {
+    fn parameter(&self, name: &str) -> Option<&Arc<Parameter>> {
         self.earlier
             .and_then(|earlier| earlier.parameters.get(name))
             .or_else(|| self.subset.parameters.get(name))
     }
 
     /// Only validity asks that it be declared, so the DTD is used without it.
-    fn undeclared_parameter(&mut self, name: &str) {
+    fn undeclared_parameter(&mut self, name: String) {
         let is_explained =
             self.subset.lacks_module || self.earlier.is_some_and(|earlier| earlier.lacks_module);
         if !is_explained {
@@ -267,40 +312,4 @@ impl<'p> Parser<'p> {
         }
         Ok(self.files[file].clone())
     }
-}
-
-/// The text of a DTD file, and where it starts after any `<?xml ...?>`.
-fn read_module(resolver: &Resolver, file: &Resource) -> Result<(Arc<str>, usize)> {
-    if file.size() > limits::DTD_FILE_BYTES {
-        return Err(Error::limit("this DTD file is past the limit of 64 MB").in_file(file.path()));
-    }
-    let text = resolver.read_text(file)?;
-    let locate = |fault: Fault| fault.error.at(Location::in_text(file.path(), &text, fault.offset));
-    if let Some(fault) = syntax::forbidden_character(&text) {
-        return Err(locate(fault));
-    }
-    let start = XmlDeclaration::of_entity(&text).map_err(locate)?.len;
-    Ok((text.into(), start))
-}
-
-/// Finds a DTD or one of its modules, or says once that the run goes on without it.
-pub fn find_part(
-    resolver: &Resolver,
-    id: &ExternalId,
-    base: &Resource,
-    what: &str,
-) -> Result<Option<Resource>> {
-    let error = match resolver.resolve(id, base) {
-        Ok(file) => return Ok(Some(file)),
-        Err(error) => error,
-    };
-    let public = id.public.as_ref().map(|public| format!(" ({public})")).unwrap_or_default();
-    let advice = match error.kind() {
-        ErrorKind::Io(io::ErrorKind::NotFound) => "; supply it with --catalog FILE or --schema FILE",
-        ErrorKind::Refused => "",
-        _ => return Err(error),
-    };
-    let topic = format!("going on without {}", id.public.as_ref().unwrap_or(&id.system));
-    resolver.diagnostics().note_on(topic, format!("going on without {what}{public}: {error}{advice}"));
-    Ok(None)
 }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::datatype::words;
 use super::{Grammar, Operator, Pattern, PatternId};
 use crate::syntax::is_blank;
+use crate::syntax::words;
 
 impl Grammar {
     /// Whether `text` matches `id`, which is an attribute's value or a data, value or list pattern.

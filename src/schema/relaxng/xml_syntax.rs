@@ -6,6 +6,7 @@ use super::datatype::{is_uri, trim};
 use super::load::Loader;
 use super::syntax::{Definition, Fault, Kind, Node, Place, Result};
 use super::{ExpandedName, NAMESPACE, NameClass, Operator, XSD_NAMESPACE, is_local_name};
+use crate::resource::uri;
 use crate::syntax::{is_blank, space_len};
 use crate::{Error, Label};
 
@@ -134,12 +135,7 @@ impl<'d> Tag<'d> {
     /// The `href` attribute, under any `xml:base`.
     fn href(self) -> Result<String> {
         let bases = self.node.ancestors().filter_map(|node| node.attribute((NS_XML_URI, "base")));
-        Ok(bases.fold(self.required("href")?.into(), |href: String, base| match base.rfind('/') {
-            Some(slash) if !href.starts_with('/') && scheme_end(&href).is_none() => {
-                format!("{}{href}", &base[..=slash])
-            }
-            _ => href,
-        }))
+        Ok(bases.fold(self.required("href")?.into(), uri::rebased))
     }
 }
 

@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 pub use habits::Difference;
 
 use super::Scratch;
-use crate::diagnostics::counted;
 use crate::model::{Counts, Event, TreeAutomaton};
+use crate::prose::counted;
 use crate::solve::Wide;
 use crate::{Label, Result};
 use habits::Habits;

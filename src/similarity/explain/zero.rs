@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::habits::Habits;
 use crate::model::{Chance, Event, Place, TreeAutomaton};
+use crate::prose::one_of;
 use crate::similarity::coemission::{Pair, Product, Scratch};
 use crate::solve::{Factors, Solution, System, Wide};
 use crate::{Label, Result};
@@ -192,8 +193,5 @@ fn listed(choices: &[Option<Label>]) -> String {
     if choices.len() > MOST {
         words[MOST - 1] = format!("one of {} others", choices.len() - (MOST - 1));
     }
-    match words.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
-        _ => words.concat(),
-    }
+    one_of(&words)
 }

@@ -12,8 +12,8 @@ use self::schemas::Schemas;
 use super::{Documents, Unusual};
 use crate::automaton::Violation;
 use crate::corpus::{ByRoot, Strays};
-use crate::diagnostics::counted;
-use crate::input::{Collection, Reader, Total, Visit};
+use crate::input::{Collection, Reader, Total, Totals, Visit};
+use crate::prose::counted;
 use crate::{Error, Label, Location, Result};
 
 /// What to look for.
@@ -120,11 +120,15 @@ impl Audit {
         Ok(findings)
     }
 
-    fn inspect(self, inspection: &mut Inspection, visit: &mut Visit, notes: &mut Notes) -> Result<()> {
-        let file = visit.file;
-        visit
-            .parse(inspection)
-            .inspect_err(|error| notes.failures.push(error.clone().in_file(file.path())))?;
+    fn inspect(
+        self,
+        inspection: &mut Inspection,
+        visit: &mut Visit,
+        notes: &mut Totals<Notes>,
+    ) -> Result<()> {
+        let (file, parsed) = (visit.file, visit.parse(inspection));
+        let notes = notes.of(visit);
+        parsed.inspect_err(|error| notes.failures.push(error.clone().in_file(file.path())))?;
         let (document, name) = (inspection.counted(), file.path().display().to_string());
         notes.documents.entry(file, document.root, document.nodes).add(file, &document);
         notes.violations.extend(self.invalid(&name, inspection.violations()));

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Finding, FindingKind};
 use crate::Location;
-use crate::diagnostics::counted;
 use crate::input::Total;
+use crate::prose::counted;
 use crate::schema::{Models, Schema};
 use crate::xml::{Element, Prolog};
 

@@ -15,7 +15,7 @@ pub use self::rows::{Listing, Row, RowKind};
 
 use self::taking::Taking;
 use self::values::Values;
-use crate::corpus::{ByRoot, Gathering, Strays, Tally};
+use crate::corpus::{Gathering, Strays, Tally};
 use crate::input::{Collection, Reader, Total};
 use crate::schema::Models;
 use crate::xml::Name;
@@ -79,7 +79,7 @@ impl Inventory {
         let totals = reader.walk(
             &unread,
             || Taking::new(reader, listing.values_kept()),
-            |taking, visit, total: &mut ByRoot<Self>| taking.add(visit, total),
+            |taking, visit, totals| taking.add(visit, totals),
         )?;
         let mut read = totals
             .into_iter()

@@ -1,6 +1,6 @@
 //! Which values of an attribute look like slips.
 
-use crate::diagnostics::counted;
+use crate::prose::counted;
 
 /// A slip is sought among so many of the commonest values. An attribute with more has no fixed vocabulary.
 const VOCABULARY: usize = 50;

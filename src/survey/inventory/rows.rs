@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rare::{Rarity, rare_values};
 use super::{Count, Inventory};
-use crate::diagnostics::counted;
+use crate::prose::counted;
 use crate::{Label, Location};
 
 /// An attribute's values are counted until it has more than this, or than are to be listed.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Inventory;
 use crate::corpus::ByRoot;
-use crate::input::{Reader, Visit};
+use crate::input::{Reader, Totals, Visit};
 use crate::schema::Models;
 use crate::view::{Step, Viewer};
 use crate::xml::{Element, Handler, Place, Prolog};
@@ -28,9 +28,13 @@ impl<'r> Taking<'r> {
         Self { reader, viewer: reader.viewer(), most_values, file, root, models, open, document }
     }
 
-    pub fn add(&mut self, visit: &mut Visit, total: &mut ByRoot<Inventory>) -> Result<()> {
+    pub fn add(&mut self, visit: &mut Visit, totals: &mut Totals<ByRoot<Inventory>>) -> Result<()> {
         visit.parse(self).inspect_err(|_| self.document = Inventory::default())?;
-        let total = total.entry(visit.file, self.root.unwrap_or_default(), self.document.total.occurrences);
+        let total = totals.of(visit).entry(
+            visit.file,
+            self.root.unwrap_or_default(),
+            self.document.total.occurrences,
+        );
         total.absorb(&mut self.document);
         self.models.iter().for_each(|models| total.declared.add(models));
         Ok(())

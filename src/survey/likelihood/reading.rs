@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use super::{Classifier, Verdict};
 use crate::Result;
 use crate::corpus::{CountedDocument, Counting, Summary, Tally, Usage};
-use crate::diagnostics::counted;
-use crate::input::{Collection, Reader, Total};
+use crate::input::{Collection, Reader, Total, Totals};
+use crate::prose::counted;
 use crate::resource::Resource;
 use crate::survey::documents::{Documents, Index};
 
@@ -86,12 +86,16 @@ impl Classifier {
         let found = reader.walk(
             inputs,
             || Counting::new(reader).without_schema(),
-            |counting, visit, found: &mut Vec<_>| {
+            |counting, visit, found: &mut Totals<Vec<_>>| {
                 let document = counting.count(visit)?;
                 let verdict =
                     (document.nodes > 0).then(|| self.classify(&Usage::of(&document), None)).flatten();
                 let file = visit.file.path().display().to_string();
-                found.push(verdict.map(|verdict| Classified { file, source: visit.collection, verdict }));
+                found.of(visit).push(verdict.map(|verdict| Classified {
+                    file,
+                    source: visit.collection,
+                    verdict,
+                }));
                 Ok(())
             },
         )?;

@@ -7,7 +7,7 @@ use std::fmt;
 
 use self::expression::Expression;
 use super::is_local_name;
-use crate::syntax::{collapse_space, is_name, is_name_char, is_space};
+use crate::syntax::{collapse_space, is_name, is_name_char, is_space, words};
 
 pub(super) const XSD_LIBRARY: &str = "http://www.w3.org/2001/XMLSchema-datatypes";
 const COMPATIBILITY_LIBRARY: &str = "http://relaxng.org/ns/compatibility/datatypes/1.0";
@@ -15,11 +15,6 @@ const COMPATIBILITY_LIBRARY: &str = "http://relaxng.org/ns/compatibility/datatyp
 /// `text` without XML's white space at its ends.
 pub fn trim(text: &str) -> &str {
     text.trim_matches(is_space)
-}
-
-/// The parts of `text` between XML's white space.
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(is_space).filter(|word| !word.is_empty())
 }
 
 /// A set of strings, and what makes two of them the same value.

@@ -1,5 +1,9 @@
 //! The small productions of XML 1.0 (fifth edition) that documents and schemas share.
 
+mod declaration;
+
+pub(crate) use declaration::XmlDeclaration;
+
 use crate::{Error, Label};
 
 /// An error at a byte offset of some text, not yet given a line.
@@ -33,8 +37,17 @@ pub fn is_space(c: char) -> bool {
 }
 
 /// The length of the white space that `text` starts with.
+#[inline]
 pub fn space_len(text: &str) -> usize {
-    text.bytes().take_while(|&byte| is_space(byte.into())).count()
+    let (bytes, mut len) = (text.as_bytes(), 0);
+    while bytes.get(len).is_some_and(|&byte| is_space(byte.into())) {
+        len += 1;
+        // Indentation goes eight spaces at a time.
+        if let Some(&word) = bytes[len..].first_chunk() {
+            len += (u64::from_le_bytes(word) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
+        }
+    }
+    len
 }
 
 /// Whether `text` is all white space.
@@ -42,9 +55,31 @@ pub fn is_blank(text: &str) -> bool {
     space_len(text) == text.len()
 }
 
+/// What lies between the white space of `text`.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(is_space).filter(|word| !word.is_empty())
+}
+
 /// `text` with no white space at its ends and single spaces within.
 pub fn collapse_space(text: &str) -> String {
-    text.split(is_space).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    let mut collapsed = String::with_capacity(text.len());
+    push_collapsed(&mut collapsed, text);
+    collapsed
+}
+
+/// Appends what [`collapse_space`] gives.
+pub fn push_collapsed(to: &mut String, text: &str) {
+    // Branch-free, so that it vectorises.
+    let is_plain = |pairs: &[u8]| {
+        let neighbours = pairs.iter().zip(&pairs[1..]);
+        !neighbours.fold(false, |any, (&a, &b)| any | (a < b' ') | ((a == b' ') & (b == b' ')))
+    };
+    let text = text[space_len(text)..].trim_end_matches(is_space);
+    if text.is_empty() || is_plain(text.as_bytes()) {
+        return to.push_str(text);
+    }
+    words(text).for_each(|word| to.extend([word, " "]));
+    to.pop();
 }
 
 /// Char ::= #x9 | #xA | #xD | \[#x20-#xD7FF\] | \[#xE000-#xFFFD\] | \[#x10000-#x10FFFF\]
@@ -53,7 +88,7 @@ pub fn is_char(c: char) -> bool {
 }
 
 /// NameStartChar, production 4.
-pub fn is_name_start(c: char) -> bool {
+pub const fn is_name_start(c: char) -> bool {
     matches!(c,
         ':' | 'A'..='Z' | '_' | 'a'..='z' | '\u{C0}'..='\u{D6}' | '\u{D8}'..='\u{F6}' | '\u{F8}'..='\u{2FF}'
         | '\u{370}'..='\u{37D}' | '\u{37F}'..='\u{1FFF}' | '\u{200C}' | '\u{200D}' | '\u{2070}'..='\u{218F}'
@@ -62,21 +97,32 @@ pub fn is_name_start(c: char) -> bool {
 }
 
 /// NameChar, production 4a.
-pub fn is_name_char(c: char) -> bool {
+pub const fn is_name_char(c: char) -> bool {
     matches!(c, 'a'..='z' | '-' | '.' | '0'..='9' | '\u{B7}' | '\u{300}'..='\u{36F}' | '\u{203F}' | '\u{2040}')
         || is_name_start(c)
 }
 
 /// The Nmtoken that `text` starts with, which is empty if there is none.
+#[inline]
 pub fn leading_token(text: &str) -> &str {
     // Nearly every name is ASCII, which needs no decoding.
-    let is_ascii_name_char =
-        |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_' | b':');
-    let ascii = text.bytes().take_while(is_ascii_name_char).count();
-    &text[..text[ascii..].find(|c| !is_name_char(c)).map_or(text.len(), |len| ascii + len)]
+    static IS_ASCII_NAME_CHAR: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = is_name_char(byte as char);
+            byte += 1;
+        }
+        table
+    };
+    let ascii = text.bytes().position(|byte| !IS_ASCII_NAME_CHAR[usize::from(byte)]).unwrap_or(text.len());
+    if text.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
+        return &text[..ascii];
+    }
+    &text[..text.find(|c| !is_name_char(c)).unwrap_or(text.len())]
 }
 
 /// The Name that `text` starts with, which is empty if there is none.
+#[inline]
 pub fn leading_name(text: &str) -> &str {
     if text.starts_with(is_name_start) { leading_token(text) } else { "" }
 }
@@ -100,7 +146,7 @@ impl QualifiedName {
     /// A name with several colons, or one at either end, is legal XML but has no prefix.
     pub fn new(name: &str) -> Self {
         let qualified = Label::new(name);
-        match name.split_once(':') {
+        match name.bytes().position(|byte| byte == b':').map(|at| (&name[..at], &name[at + 1..])) {
             Some((prefix, local)) if !prefix.is_empty() && !local.is_empty() && !local.contains(':') => {
                 let local = Label::new(local);
                 Self {
@@ -190,85 +236,6 @@ pub(crate) fn instruction(body: &str) -> Result<(&str, &str), Fault> {
     Ok((target, data))
 }
 
-/// What the `<?xml ...?>` at the start of a file says.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct XmlDeclaration<'t> {
-    pub version: Option<&'t str>,
-    pub encoding: Option<&'t str>,
-    pub standalone: Option<&'t str>,
-    /// Its length, which is 0 where there is none.
-    pub len: usize,
-}
-
-impl<'t> XmlDeclaration<'t> {
-    /// '<?xml' VersionInfo? EncodingDecl? SDDecl? S? '?>'
-    pub fn parse(text: &'t str) -> Result<Self, Fault> {
-        if !text.starts_with("<?") || leading_name(&text[2..]) != "xml" {
-            return Ok(Self::default());
-        }
-        let mut at = "<?xml".len();
-        let is_version = |value: &str| {
-            value
-                .strip_prefix("1.")
-                .is_some_and(|minor| !minor.is_empty() && minor.bytes().all(|b| b.is_ascii_digit()))
-        };
-        let is_encoding = |value: &str| {
-            value.starts_with(|c: char| c.is_ascii_alphabetic())
-                && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
-        };
-        let version = pseudo_attribute(text, &mut at, "version", is_version)?;
-        let encoding = pseudo_attribute(text, &mut at, "encoding", is_encoding)?;
-        let standalone =
-            pseudo_attribute(text, &mut at, "standalone", |value| matches!(value, "yes" | "no"))?;
-        at += space_len(&text[at..]);
-        if !text[at..].starts_with("?>") {
-            return Err(Fault::new(
-                at,
-                "the XML declaration holds version, encoding and standalone, in that order",
-            ));
-        }
-        Ok(Self { version, encoding, standalone, len: at + 2 })
-    }
-
-    /// XMLDecl, of a document, which must give a version.
-    pub fn of_document(text: &'t str) -> Result<Self, Fault> {
-        match Self::parse(text)? {
-            Self { len: 1.., version: None, .. } => Err(Fault::new(0, "the XML declaration has no version")),
-            declaration => Ok(declaration),
-        }
-    }
-
-    /// TextDecl, of an external entity, which must give an encoding and may not say standalone.
-    pub fn of_entity(text: &'t str) -> Result<Self, Fault> {
-        match Self::parse(text)? {
-            Self { len: 1.., encoding: None, .. } | Self { standalone: Some(_), .. } => Err(Fault::new(
-                0,
-                "the XML declaration of an entity or DTD needs an encoding, and no standalone",
-            )),
-            declaration => Ok(declaration),
-        }
-    }
-}
-
-/// S name S? '=' S? quoted, if that is what stands at `at`.
-fn pseudo_attribute<'t>(
-    text: &'t str,
-    at: &mut usize,
-    name: &str,
-    is_valid: impl Fn(&str) -> bool,
-) -> Result<Option<&'t str>, Fault> {
-    let start = *at + space_len(&text[*at..]);
-    let Some(rest) = text[start..].strip_prefix(name).filter(|_| start > *at) else { return Ok(None) };
-    let quoted =
-        rest.trim_start_matches(is_space).strip_prefix('=').map(|rest| rest.trim_start_matches(is_space));
-    let (value, rest) = quoted
-        .and_then(split_quoted)
-        .filter(|(value, _)| is_valid(value))
-        .ok_or_else(|| Fault::new(start, format!("the XML declaration has a malformed {name}")))?;
-    *at = text.len() - rest.len();
-    Ok(Some(value))
-}
-
 /// What lies inside the quotes that `text` starts with, and what follows them.
 pub(crate) fn split_quoted(text: &str) -> Option<(&str, &str)> {
     let quote = text.bytes().next().filter(|byte| matches!(byte, b'"' | b'\''))?;
@@ -278,7 +245,24 @@ pub(crate) fn split_quoted(text: &str) -> Option<(&str, &str)> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn the_quick_scans_find_what_plain_ones_do(
+            pieces in prop::collection::vec(prop::sample::select(vec![" ", "       ", "\n", "\t", "a", "é", "×", "-", "<"]), 0..12),
+        ) {
+            let text = pieces.concat();
+            prop_assert_eq!(&text[space_len(&text)..], text.trim_start_matches(is_space));
+            prop_assert_eq!(collapse_space(&text), Vec::from_iter(words(&text)).join(" "));
+            prop_assert_eq!(Some(leading_token(&text)), text.split(|c| !is_name_char(c)).next());
+        }
+    }
 
     #[test]
     fn the_block_scan_finds_what_a_plain_scan_does() {
