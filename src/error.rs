@@ -2,6 +2,8 @@
 
 use std::{fmt, io, path::Path};
 
+use crate::Location;
+
 /// The result of anything that can fail in dtdsim.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -23,57 +25,6 @@ pub enum ErrorKind {
     Numeric,
 }
 
-/// A place in a file. Lines and columns count from 1; 0 means unknown.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Location {
-    /// The file, as the user would name it.
-    pub file: String,
-    /// The line.
-    pub line: u64,
-    /// The column, in characters.
-    pub column: u64,
-}
-
-impl Location {
-    /// A line and column of `file`.
-    pub fn new(file: impl AsRef<Path>, line: u64, column: u64) -> Self {
-        Self { file: file.as_ref().display().to_string(), line, column }
-    }
-
-    /// The place of byte `offset` in `text`, which is the whole of `file`.
-    pub fn in_text(file: impl AsRef<Path>, text: &str, offset: usize) -> Self {
-        let mut location = Self::new(file, 1, 1);
-        location.advance(&text.as_bytes()[..offset.min(text.len())]);
-        location
-    }
-
-    /// Moves past UTF-8 `text`. LF, CRLF and a lone CR each end a line.
-    pub(crate) fn advance(&mut self, text: &[u8]) {
-        // Sums that fit in a byte vectorise well, and a whole file may be one line.
-        let in_chunk = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(byte & 0xC0 != 0x80)).sum::<u8>();
-        let characters = |line: &[u8]| line.chunks(128).map(|chunk| u64::from(in_chunk(chunk))).sum::<u64>();
-        match memchr::memrchr2(b'\n', b'\r', text) {
-            Some(last) => {
-                self.line += line_ends(text);
-                self.column = 1 + characters(&text[last + 1..]);
-            }
-            None => self.column += characters(text),
-        }
-    }
-}
-
-/// How many lines end in `text`.
-pub(crate) fn line_ends(text: &[u8]) -> u64 {
-    let lone_returns = memchr::memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n'));
-    (memchr::memchr_iter(b'\n', text).count() + lone_returns.count()) as u64
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.file)?;
-        [self.line, self.column].iter().take_while(|&&n| n > 0).try_for_each(|n| write!(f, ":{n}"))
-    }
-}
 
 /// A failure, shown as `file:line:column: cause`.
 #[derive(Clone, Debug)]

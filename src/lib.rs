@@ -48,9 +48,11 @@
 #![warn(missing_docs)]
 
 // A module imports only from the groups above its own.
-mod error;
+mod location;
 mod prose;
 mod sync;
+
+mod error;
 
 mod diagnostics;
 mod label;
@@ -58,6 +60,7 @@ mod label;
 mod limits;
 mod syntax;
 mod table;
+
 mod tree;
 
 mod resource;
@@ -90,7 +93,8 @@ pub mod cli;
 pub use corpus::{Strays, count};
 pub use diagnostics::Diagnostics;
 pub use edit::{Action, Costs, Edit, Engine, Neighbour, Operation, Ops, Pairs, Script, Site, Wanted};
-pub use error::{Error, ErrorKind, Location, Result};
+pub use error::{Error, ErrorKind, Result};
+pub use location::Location;
 pub use input::{Collection, Reader};
 pub use label::Label;
 pub use learn::{Model, Objective, Pairing, Progress, Score, Scorer, Settings, Start, Training};

@@ -1,6 +1,6 @@
 //! A place where a document breaks its schema.
 
-use crate::error::line_ends;
+use crate::location::line_ends;
 use crate::prose::one_of;
 use crate::syntax::space_len;
 use crate::xml::{Element, Place};

@@ -141,7 +141,7 @@ impl Estimator {
         let roots = pool.roots.iter().map(|(&root, &count)| (Choice::Root(root), count));
         let steps = pool.transitions.iter().map(|(&step, &count)| (Choice::Step(step), count));
         let mut choices: Vec<_> = roots.chain(steps).filter(|&(_, count)| count > 0).collect();
-        choices.sort_unstable();
+        choices.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
         Self { graph: Arc::new(Graph::new(&choices)), choices }
     }
 

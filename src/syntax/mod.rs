@@ -2,6 +2,8 @@
 
 mod declaration;
 
+use fearless_simd::{Level, dispatch};
+
 pub(crate) use declaration::XmlDeclaration;
 
 use crate::{Error, Label};
@@ -168,14 +170,19 @@ impl QualifiedName {
 
 /// The first character of `text` that XML forbids.
 pub(crate) fn forbidden_character(text: &str) -> Option<Fault> {
-    const BLOCK: usize = 128;
+    const BLOCK: usize = 256;
     // Branch-free, so that it vectorises. 0xEF leads U+FFFE and U+FFFF, among harmless others.
     let is_suspect = |byte: u8| ((byte < 0x20) & (byte != 9) & (byte != 10) & (byte != 13)) | (byte == 0xEF);
-    let has_suspect = |block: &[u8]| block.iter().fold(0, |any, &byte| any | u8::from(is_suspect(byte))) != 0;
-    let blocks = text.as_bytes().chunks(BLOCK).enumerate().filter(|(_, block)| has_suspect(block));
-    let mut offsets = blocks.flat_map(|(index, block)| index * BLOCK..index * BLOCK + block.len());
-    offsets.find_map(|offset| {
-        let c = text.get(offset..)?.chars().next().filter(|&c| !is_char(c))?;
+    let mut suspects = Vec::new();
+    dispatch!(Level::new(), _simd => {
+        for (start, block) in (0..).step_by(BLOCK).zip(text.as_bytes().chunks(BLOCK)) {
+            if block.iter().fold(0, |any, &byte| any | u8::from(is_suspect(byte))) != 0 {
+                suspects.push(start..start + block.len());
+            }
+        }
+    });
+    suspects.into_iter().flatten().find_map(|offset| {
+let c = text.get(offset..)?.chars().next().filter(|&c| !is_char(c))?;
         Some(Fault::new(offset, format!("the character U+{:04X} is not allowed in XML", u32::from(c))))
     })
 }
@@ -267,7 +274,7 @@ mod tests {
     #[test]
     fn the_block_scan_finds_what_a_plain_scan_does() {
         for c in ['\0', '\x1b', '\t', '\u{FFFD}', '\u{FFFE}', '\u{FFFF}', '\u{FEFF}'] {
-            for before in 120..136 {
+            for before in 248..264 {
                 let text = format!("{}{c}é", "x".repeat(before));
                 assert_eq!(forbidden_character(&text).map(|fault| fault.offset), text.find(|c| !is_char(c)));
             }

@@ -1,6 +1,6 @@
 //! Delimited text, as editors and spreadsheets save it.
 
-use crate::error::line_ends;
+use crate::location::line_ends;
 use crate::table::looks_like_formula;
 
 /// How far down the first row that settles the separator may stand.

@@ -1,12 +1,13 @@
 //! Bracket notation: `{a{b}{c}}`, with `\` before a brace or backslash in a label.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
 use rustc_hash::FxHashMap;
 
 use super::{NamedTree, Tree, TreeBuilder, Visit};
+use crate::syntax::Fault;
 use crate::{Error, Label, Location, Result};
 
 /// Reads a bracket file: one tree a line, with an optional class and a tab before it.
@@ -21,9 +22,9 @@ pub fn parse_file(file: &Path, text: &str) -> Result<Vec<NamedTree>> {
             Some((class, brackets)) if !class.trim_start().starts_with('{') => (class.trim(), brackets),
             _ => ("", line),
         };
-        let tree = parser.tree(brackets, number).map_err(|Fault { offset, cause }| {
+        let tree = parser.tree(brackets, number).map_err(|Fault { offset, error }| {
             let column = line[..line.len() - brackets.len() + offset].chars().count() + 1;
-            Error::malformed(cause).at(Location::new(file, number.into(), column as u64))
+            error.at(Location::new(file, number.into(), column as u64))
         })?;
         let class = (!class.is_empty()).then(|| Label::new(class));
         trees.push(NamedTree { name: format!("{}:{number}", file.display()), class, tree });
@@ -31,10 +32,6 @@ pub fn parse_file(file: &Path, text: &str) -> Result<Vec<NamedTree>> {
     Ok(trees)
 }
 
-struct Fault {
-    offset: usize,
-    cause: &'static str,
-}
 
 #[derive(Default)]
 struct Parser<'t> {
@@ -48,10 +45,7 @@ impl<'t> Parser<'t> {
         let mut builder = TreeBuilder::default();
         let mut offset = text.len() - text.trim_start().len();
         if !text[offset..].starts_with('{') {
-            return Err(Fault {
-                offset,
-                cause: "a tree starts with {, and a class before it ends with a tab",
-            });
+            return Err(Fault::new(offset, "a tree starts with {, and a class before it ends with a tab"));
         }
         loop {
             match text.as_bytes().get(offset) {
@@ -64,14 +58,14 @@ impl<'t> Parser<'t> {
                     offset += 1;
                     match builder.close() {
                         Some(tree) if text[offset..].trim().is_empty() => return Ok(tree),
-                        Some(_) => return Err(Fault { offset, cause: "text after the end of the tree" }),
+                        Some(_) => return Err(Fault::new(offset, "text after the end of the tree")),
                         None => {}
                     }
                 }
                 Some(_) => {
-                    return Err(Fault { offset, cause: "text after a child, where only { or } may follow" });
+                    return Err(Fault::new(offset, "text after a child, where only { or } may follow"));
                 }
-                None => return Err(Fault { offset, cause: "the line ends before the tree's last }" }),
+                None => return Err(Fault::new(offset, "the line ends before the tree's last }")),
             }
         }
     }
@@ -106,8 +100,8 @@ impl FromStr for Tree {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Parser::default().tree(text, 0).map_err(|Fault { offset, cause }| {
-            Error::malformed(format!("{cause} (at character {})", text[..offset].chars().count() + 1))
+        Parser::default().tree(text, 0).map_err(|Fault { offset, error }| {
+            Error::malformed(format!("{} (at character {})", error.cause(), text[..offset].chars().count() + 1))
         })
     }
 }
@@ -121,14 +115,14 @@ impl fmt::Display for Tree {
                 continue;
             };
             text.push('{');
-            for c in self.label(node).as_str().chars() {
-                if needs_escape(c) {
-                    text.push('\\');
-                }
-                text.write_char(c)?;
+            let label = self.label(node).as_str();
+            if label.bytes().fold(false, |any, byte| any | needs_escape(byte.into())) {
+                text.extend(label.chars().flat_map(|c| needs_escape(c).then_some('\\').into_iter().chain([c])));
+            } else {
+                text.push_str(label);
             }
         }
-        f.write_str(&text)
+f.write_str(&text)
     }
 }
 

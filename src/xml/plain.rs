@@ -88,7 +88,7 @@ impl Document<'_, '_> {
             .then_some(known.len + 3)
     }
 
-    /// '<' Name (S Name '="' [^"<&]* '"')* S? '/'? '>'
+    /// '<' Name (S Name '=' AttValue)* S? '/'? '>', with no reference or control character in a value.
     ///
     /// Leaves the attributes in `self`, and gives the name and the offset of the `>` or `/>`.
     #[inline(always)]
@@ -107,15 +107,14 @@ impl Document<'_, '_> {
                 return Some((element, at));
             }
             let (name, equals) = self.plain_name(simd, bytes, at)?;
-            if at == before_space || !bytes[equals..].starts_with(b"=\"") {
-                return None;
-            }
+            let &[b'=', quote @ (b'"' | b'\''), ..] = &bytes[equals..] else { return None };
+if at == before_space { return None; }
             let value = equals + 2;
-            at = find!(simd, bytes, value, |v| v.simd_eq(b'"')
+            at = find!(simd, bytes, value, |v| v.simd_eq(quote)
                 | v.simd_eq(b'<')
                 | v.simd_eq(b'&')
                 | v.simd_lt(b' '))?;
-            if bytes[at] != b'"' {
+            if bytes[at] != quote {
                 return None;
             }
             self.attributes
@@ -210,9 +209,9 @@ mod tests {
             ])
         };
         let space = || prop::sample::select(vec![" ", " ", "\r\n\t"]);
-        let attribute =
-            (space(), name(), text()).prop_map(|(space, name, value)| format!("{space}{name}=\"{value}\""));
-        text().prop_map(String::from).prop_recursive(3, 20, 4, move |inner| {
+        let attribute = (space(), name(), text(), prop::sample::select(vec!['"', '"', '\'']))
+.prop_map(|(space, name, value, quote)| format!("{space}{name}={quote}{value}{quote}"));
+text().prop_map(String::from).prop_recursive(3, 20, 4, move |inner| {
             (name(), prop::collection::vec(attribute.clone(), 0..3), prop::collection::vec(inner, 0..5))
                 .prop_map(|(name, attributes, children)| match children.concat() {
                     empty if empty.is_empty() => format!("<{name}{}/>", attributes.concat()),
