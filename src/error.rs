@@ -25,7 +25,6 @@ pub enum ErrorKind {
     Numeric,
 }
 
-
 /// A failure, shown as `file:line:column: cause`.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);

@@ -94,10 +94,10 @@ pub use corpus::{Strays, count};
 pub use diagnostics::Diagnostics;
 pub use edit::{Action, Costs, Edit, Engine, Neighbour, Operation, Ops, Pairs, Script, Site, Wanted};
 pub use error::{Error, ErrorKind, Result};
-pub use location::Location;
 pub use input::{Collection, Reader};
 pub use label::Label;
 pub use learn::{Model, Objective, Pairing, Progress, Score, Scorer, Settings, Start, Training};
+pub use location::Location;
 pub use model::Counts;
 pub use resource::Resolver;
 pub use schema::Schema;
@@ -105,14 +105,3 @@ pub use similarity::{Comparison, Measure, Smoothing};
 pub use solve::Wide;
 pub use tree::{NamedTree, Tree, TreeBuilder, Visit};
 pub use view::{TextLabel, View};
-
-/// What the integration tests need to check automata against their definitions. It is no part of the API.
-#[doc(hidden)]
-pub mod internals {
-    pub use crate::automaton::{Difference, Event, GrammarTyper, Side, Validator, differences};
-    pub use crate::resource::Resource;
-    pub use crate::schema::Models;
-    pub use crate::schema::dtd::DtdLibrary;
-    pub use crate::schema::relaxng::Grammar;
-    pub use crate::xml::{Element, Handler, Place};
-}

@@ -32,7 +32,7 @@ impl Location {
     /// Moves past UTF-8 `text`. LF, CRLF and a lone CR each end a line.
     pub(crate) fn advance(&mut self, text: &[u8]) {
         let characters = |line: &[u8]| count_pairs(line, line, |byte, _| byte & 0xC0 != 0x80);
-match memchr::memrchr2(b'\n', b'\r', text) {
+        match memchr::memrchr2(b'\n', b'\r', text) {
             Some(last) => {
                 self.line += line_ends(text);
                 self.column = 1 + characters(&text[last + 1..]);

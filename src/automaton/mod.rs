@@ -1,13 +1,16 @@
 //! Automata over the children of an element.
 
 mod diagram;
+mod dot;
 mod dtd;
 mod glushkov;
 mod relaxng;
+mod shelf;
 mod validator;
 mod violation;
 
-pub use diagram::{Diagram, diagrams, write_dot};
+pub use diagram::{Diagram, diagrams};
+pub use dot::write_dot;
 pub use dtd::DtdTyper;
 pub use glushkov::{Glushkov, Successors};
 pub use relaxng::{Difference, Event, GrammarTyper, Side, differences};

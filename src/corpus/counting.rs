@@ -87,6 +87,7 @@ fn position(label: Label, Placement { declaration, occurrence }: Placement) -> P
 impl Handler for Counting<'_> {
     fn prolog(&mut self, prolog: &Prolog) -> Result<()> {
         self.viewer.reset();
+        self.viewer.wants_lines = self.wants_lines;
         self.counter.reset();
         self.root = None;
         self.models = if self.wants_schema { self.reader.models(prolog)? } else { None };

@@ -6,6 +6,19 @@ use rustc_hash::FxHashMap;
 
 use crate::{Error, Label, Result};
 
+/// What a deletion or an insertion takes.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Ops {
+    /// One node, whose children take its place
+    #[default]
+    Node,
+    /// A node with all that it holds (Selkow's distance)
+    Subtree,
+}
+
 /// An edit as its `from` and `to` labels. No `from` is an insertion, and no `to` a deletion.
 pub type Operation = (Option<Label>, Option<Label>);
 

@@ -9,72 +9,19 @@ use super::band::{self, Banded};
 use super::bounds::Census;
 use super::dense::{self, Pair};
 use super::diagonal::{Diagonals, Found};
-use super::forest::{Forest, LabelId, scattered};
+use super::estimate::{Estimate, is_best_mirrored};
+use super::forest::{Forest, scattered};
 use super::gains::{Affordable, Gains, STRANGERS, Unit};
 use super::script::{Mapping, Script};
-use super::selkow::{Family, Selkow};
+use super::selkow::Selkow;
 use super::simd::Kernels;
-use super::{Costs, Memory};
+use super::subject::Subject;
+use super::{Costs, Memory, Ops, tiny};
 use crate::Result;
 use crate::tree::Tree;
 
 /// With less to spend, even setting out to search diagonals does not pay.
 const FEWEST_USEFUL_STEPS: u64 = 300;
-
-/// What a deletion or an insertion takes.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Ops {
-    /// One node, whose children take its place
-    #[default]
-    Node,
-    /// A node with all that it holds (Selkow's distance)
-    Subtree,
-}
-
-/// A tree, and what has been worked out about it for any pair.
-#[derive(Debug)]
-pub(super) struct Subject {
-    pub forest: Forest,
-    pub spans: [u64; 2],
-    /// The cost of deleting all of it, and of inserting all of it.
-    pub whole: [u64; 2],
-    plans: dense::Plans,
-    family: OnceLock<Box<Family>>,
-    mirrored_labels: OnceLock<Vec<LabelId>>,
-}
-
-impl Subject {
-    fn new(forest: Forest, gains: &Gains) -> Self {
-        let whole = [gains.replacing(&forest.labels, &[]), gains.replacing(&[], &forest.labels)];
-        Self {
-            spans: forest.spans(),
-            whole,
-            forest,
-            plans: dense::Plans::default(),
-            family: OnceLock::new(),
-            mirrored_labels: OnceLock::new(),
-        }
-    }
-
-    pub fn visitor(&self) -> dense::Visitor<'_> {
-        dense::Visitor { tree: &self.forest, spans: self.spans, plans: &self.plans }
-    }
-
-    pub fn labels(&self, is_mirrored: bool) -> &[LabelId] {
-        if is_mirrored {
-            self.mirrored_labels.get_or_init(|| self.forest.mirrored().0.labels)
-        } else {
-            &self.forest.labels
-        }
-    }
-
-    fn family(&self) -> &Family {
-        self.family.get_or_init(|| Box::new(Family::new(&self.forest)))
-    }
-}
 
 /// Exact edit distances and scripts among a set of trees, which are named by their places in it.
 ///
@@ -125,8 +72,7 @@ impl Engine {
                 let next = (ids.len() + STRANGERS.len()) as u32;
                 *ids.entry(label).or_insert(next)
             };
-            let sizes = (0..tree.len()).map(|node| tree.size(node) as u32).collect();
-            Forest { labels: tree.labels().iter().map(number).collect(), sizes }
+            Forest { labels: tree.labels().iter().map(number).collect(), sizes: tree.sizes().into() }
         };
         let forests: Vec<Forest> = trees.iter().map(|tree| numbered(tree.borrow())).collect();
         let (gains, unit) = Gains::new(costs, &ids, &forests);
@@ -205,6 +151,9 @@ impl Engine {
                 .wants_mapping
                 .then(|| self.memory.claim(selkow.mapping_bytes()).map(|_claim| selkow.mapping()));
             return Ok((replacing - gain, mapping.transpose()?.unwrap_or_default()));
+        }
+        if !request.wants_mapping && trees.iter().all(|tree| tree.len() <= tiny::NODES) {
+            return Ok((replacing - tiny::solve(trees, &self.gains[0]), Mapping::new()));
         }
         let time = Estimate::of(a, b);
         if !is_best_mirrored(a, b) {
@@ -294,36 +243,5 @@ impl Engine {
         let (gain, below) = pair.solve(self.kernels);
         let mapping = request.wants_mapping.then(|| band::trace(trees, &self.gains[0], gain, below));
         Ok((replacing - gain, mapping.unwrap_or_default()))
-    }
-}
-
-/// Bands and traces follow leftmost paths, so trees that lean far to the right are mirrored.
-fn is_best_mirrored(a: &Subject, b: &Subject) -> bool {
-    2 * (a.spans[1] + b.spans[1]) <= a.spans[0] + b.spans[0]
-}
-
-/// What the whole programme would take on a pair.
-#[derive(Clone, Copy)]
-pub(super) struct Estimate {
-    pub nanoseconds: f64,
-    /// Whether planning would take longer than it could save.
-    is_slight: bool,
-}
-
-impl Estimate {
-    pub fn of(a: &Subject, b: &Subject) -> Self {
-        let [n, m] = [a, b].map(|tree| tree.forest.len() as f64);
-        let [left, right] = [0, 1].map(|side| a.spans[side] as f64 * b.spans[side] as f64);
-        let cells = if is_best_mirrored(a, b) { right } else { left };
-        let nanoseconds = 0.08 * left.min(right).min(n * m * n.min(m)) + 100.0 * (n + m);
-        Self { nanoseconds, is_slight: cells < 1000.0 * (n + m) && n + m < 2000.0 }
-    }
-
-    fn diagonal_steps(self) -> u64 {
-        (self.nanoseconds / 40.0).min((1 << 26) as f64) as u64
-    }
-
-    fn band_cells(self) -> u64 {
-        (self.nanoseconds / 2.0) as u64
     }
 }

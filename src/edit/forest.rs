@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::index::children_reversed;
+use crate::tree::children_reversed;
 
 /// A label's number within one [`Engine`](super::Engine).
 pub(super) type LabelId = u32;

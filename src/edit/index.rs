@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::tree::Tree;
+use crate::tree::{Tree, children_reversed};
 
 /// A tree's distinct subtrees and its keyroots.
 ///
@@ -19,9 +19,8 @@ pub struct Index {
 impl Index {
     /// Indexes `tree`.
     pub fn new(tree: &Tree) -> Self {
-        let sizes: Vec<u32> = (0..tree.len()).map(|node| tree.size(node) as u32).collect();
-        let classes = subtree_classes(tree.labels(), &sizes);
-        let keyroots = distinct_keyroots(&sizes, &classes);
+        let classes = subtree_classes(tree.labels(), tree.sizes());
+        let keyroots = distinct_keyroots(tree.sizes(), &classes);
         Self { classes, keyroots }
     }
 
@@ -94,15 +93,4 @@ pub(super) fn path_tops(sizes: &[u32]) -> Vec<u32> {
         tops[(node + 1 - size) as usize] = node;
     }
     tops
-}
-
-/// The children of `node`, from last to first.
-pub(super) fn children_reversed(sizes: &[u32], node: usize) -> impl Iterator<Item = usize> + '_ {
-    let first = node + 1 - sizes[node] as usize;
-    let mut end = node;
-    std::iter::from_fn(move || {
-        let child = (end > first).then(|| end - 1)?;
-        end -= sizes[child] as usize;
-        Some(child)
-    })
 }

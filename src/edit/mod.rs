@@ -1,8 +1,8 @@
 //! Exact tree edit distance.
 //!
 //! [`Engine`] picks a method for each pair. Close trees go to `diagonal` and, under costs of their
-//! own, to `band`; all others to the vectorised programme in `dense`. `table` and `search` deal
-//! with many pairs at once.
+//! own, to `band`; the smallest to `tiny`; all others to the vectorised programme in `dense`.
+//! `table` and `search` deal with many pairs at once.
 
 mod band;
 mod bounds;
@@ -10,6 +10,7 @@ mod costs;
 mod dense;
 mod diagonal;
 mod engine;
+mod estimate;
 mod files;
 mod forest;
 mod gains;
@@ -20,15 +21,19 @@ mod script;
 mod search;
 mod selkow;
 mod simd;
+mod subject;
 mod table;
 #[cfg(test)]
 mod tests;
+mod tiny;
+mod watch;
 
-pub use costs::{Costs, Operation, Unlisted};
-pub use engine::{Engine, Ops};
+pub use costs::{Costs, Operation, Ops, Unlisted};
+pub use engine::Engine;
 pub use files::{OperationTable, Pairs, operation_cell};
 pub use index::Index;
 pub(crate) use memory::Memory;
 pub use script::{Action, Edit, Script, Site};
 pub use search::{Neighbour, Wanted};
-pub use table::{Observer, Query};
+pub use table::Query;
+pub use watch::{Observer, Watch};

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::bounds::Strings;
 use super::engine::{Engine, Request};
 use super::simd::Lane;
-use super::table::{Observer, Query};
+use super::{Observer, Query};
 use crate::sync::lock;
 
 /// Past this size, rounding makes the bound from strings weak.

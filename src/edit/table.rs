@@ -6,13 +6,17 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::dense::Batch;
-use super::engine::{Engine, Estimate, Ops, Request};
-use crate::Error;
+use super::engine::{Engine, Request};
+use super::estimate::Estimate;
+use super::{Observer, Ops};
 
 /// A tree with no more columns than this shares a row with others.
 const MOST_COLUMNS_OF_ONE: u64 = 1200;
 /// With more columns than this for each node, a tree may need heavy paths.
 const MOST_COLUMNS_PER_NODE: u64 = 24;
+
+/// A pair that takes less, in nanoseconds, is not worth queueing.
+const LEAST_QUEUED: f64 = 20_000.0;
 
 /// One row of a table of distances.
 #[derive(Clone, Debug)]
@@ -22,16 +26,6 @@ pub struct Query {
     /// The part of the list of targets that they are to.
     pub among: Range<usize>,
 }
-
-/// Hears how a long computation is going, from any thread.
-pub trait Observer: Sync {
-    /// This many more pairs are dealt with.
-    fn advanced(&self, _pairs: usize) {}
-    /// A pair did not fit in memory, and is left without a value.
-    fn failed(&self, _a: usize, _b: usize, _error: Error) {}
-}
-
-impl Observer for () {}
 
 /// A distance, with its query and its place among the targets.
 type Cell = (usize, usize, f64);
@@ -66,9 +60,10 @@ impl Engine {
             (index, value)
         };
         // The longest go first. One that would outlast all the rest has every thread to itself.
-        let mut order = Vec::from_iter(0..pairs.len());
+        let mut rest: f64 = (0..pairs.len()).map(time).sum();
+        let (brief, mut order): (Vec<_>, Vec<_>) =
+            (0..pairs.len()).partition(|&index| time(index) < LEAST_QUEUED);
         order.sort_by_cached_key(|&index| Reverse(time(index) as u64));
-        let mut rest: f64 = order.iter().map(|&index| time(index)).sum();
         let outlasts = |&&index: &&usize| {
             rest -= time(index);
             time(index) * (threads - 1) as f64 > 1.5 * rest.max(0.0)
@@ -76,8 +71,10 @@ impl Engine {
         let (alone, shared) = order.split_at(order.iter().take_while(outlasts).count());
         let mut found: Vec<_> = alone.iter().map(|&index| distance(index, threads)).collect();
         found.par_extend(shared.iter().par_bridge().map(|&index| distance(index, 1)));
-        found.sort_unstable_by_key(|&(index, _)| index);
-        found.into_iter().map(|(_, value)| value).collect()
+        found.par_extend(brief.into_par_iter().map(|index| distance(index, 1)));
+        let mut distances = vec![f64::NAN; pairs.len()];
+        found.into_iter().for_each(|(index, value)| distances[index] = value);
+        distances
     }
 
     pub(super) fn observed(&self, a: usize, b: usize, request: Request, observer: &impl Observer) -> f64 {

@@ -77,8 +77,7 @@ impl Reader {
     }
 
     /// A parser for one thread.
-    #[doc(hidden)]
-    pub fn parser(&self) -> Parser<'_> {
+    pub(crate) fn parser(&self) -> Parser<'_> {
         Parser::new(&self.resolver, &self.dtds)
     }
 

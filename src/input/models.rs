@@ -6,8 +6,9 @@ use super::Reader;
 use crate::resource::{Resource, has_extension};
 use crate::schema::relaxng::{NAMESPACE, XSD_NAMESPACE};
 use crate::schema::{Models, Schema};
+use crate::syntax::QualifiedName;
 use crate::xml::{Element, Handler, Prolog};
-use crate::{Error, Result};
+use crate::{Error, Label, Result};
 
 impl Reader {
     /// Those of the run's schema, or else of the document's `xml-model` instruction, or else of its DTD.
@@ -15,6 +16,18 @@ impl Reader {
         let Schema::Own = self.schema() else { return Ok(self.schema().models()) };
         let named = self.xml_models.named_by(&self.resolver, prolog.xml_models, prolog.document)?;
         Ok(named.or_else(|| Models::of_dtd(prolog.dtd)))
+    }
+
+    /// Says so if the run's schema names none of the documents' `roots`, since it then changes nothing.
+    pub(super) fn note_if_schema_is_foreign(&self, mut roots: impl Iterator<Item = Label> + Clone) {
+        let Some((models, first)) = self.schema().models().zip(roots.clone().min()) else { return };
+        let names = models.element_names();
+        if !roots
+            .any(|root| names.contains(&root) || names.contains(&QualifiedName::new(root.as_str()).local))
+        {
+            let note = format!("--schema declares no element {first}, so it may be for other documents");
+            self.diagnostics().note_on("foreign schema", note);
+        }
     }
 
     /// The content models of the schema at `path`, or of the document there.

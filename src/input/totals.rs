@@ -120,6 +120,11 @@ impl<T: Total> Totals<T> {
         Some(again)
     }
 
+    /// The names of the documents' root elements.
+    pub(super) fn roots(&self) -> impl Iterator<Item = Label> + Clone {
+        self.by_root.keys().copied().flatten()
+    }
+
     /// The sum, and the errors of the files that are no parts.
     pub(super) fn settle(self, mut report: impl FnMut(Error)) -> T {
         let totals = self.by_root.into_values().map(|lot| {

@@ -72,6 +72,7 @@ impl Reader {
         for ((index, _), found) in unsettled.iter().zip(self.pass(&again, &worker, &visit)?) {
             totals[*index].merge(found);
         }
+        self.note_if_schema_is_foreign(totals.iter().flat_map(Totals::roots));
         Ok(totals.into_iter().map(|totals| totals.settle(|error| self.diagnostics().broken(error))).collect())
     }
 

@@ -5,20 +5,26 @@
 
 mod alphabet;
 mod classes;
+mod costs;
 mod em;
 mod embedding;
+mod extended;
 mod files;
 mod kernel;
+mod many;
 mod metric;
 mod model;
 mod neighbours;
 mod score;
+mod square;
 #[cfg(test)]
 mod tests;
 mod train;
+mod vote;
 
-pub use classes::{Pairing, Vote, Watch, classify, in_classes};
+pub use classes::{Pairing, in_classes};
 pub use metric::Metric;
 pub use model::{Fate, Model, Objective, Settings};
 pub use score::{Score, Scorer};
 pub use train::{Progress, Start, Training};
+pub use vote::{Vote, classify};

@@ -11,13 +11,13 @@ use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
 use super::alphabet::NO_NODE;
-use super::classes::{Watch, members};
+use super::classes::members;
 use super::embedding::{Embedding, UNIT};
 use super::kernel::{Expectation, Layout, Pair, Weights, Workspace};
 use super::model::Model;
 use super::train::{Progress, Start, Training, alphabet};
 use crate::diagnostics::Diagnostics;
-use crate::edit::{Engine, Query};
+use crate::edit::{Engine, Query, Watch};
 use crate::tree::NamedTree;
 use crate::{Error, Result};
 

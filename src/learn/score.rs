@@ -3,15 +3,15 @@
 use std::sync::OnceLock;
 
 use fearless_simd::Level;
-use nalgebra::DMatrix;
+
 use rayon::prelude::*;
 
-use super::alphabet::{Alphabet, NO_NODE};
 use super::kernel::{Layout, Pair, Weights, Workspace};
-use super::model::{Extended, Model};
-use crate::edit::{Costs, Memory, Ops, Unlisted};
+use super::model::Model;
+use super::square::{Side, Square};
+use crate::Result;
+use crate::edit::{Memory, Ops};
 use crate::tree::{Tree, TreeBuilder, Visit};
-use crate::{Label, Result};
 
 /// Which distance a model gives. Smaller is closer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -23,88 +23,6 @@ pub enum Score {
     Normalised,
     /// Like normalised, but of the likeliest script alone; much the fastest
     Best,
-}
-
-/// A model's table over all its labels as both sources and targets, with one more code for the unseen.
-#[derive(Debug)]
-struct Square {
-    alphabet: Alphabet,
-    table: DMatrix<f64>,
-    /// The probability that an unseen label is kept.
-    kept: f64,
-}
-
-impl Square {
-    fn new(model: &Model) -> Self {
-        let alphabet: Alphabet =
-            model.sources.labels().iter().chain(model.targets.labels()).copied().collect();
-        let (extended, unseen) = (Extended::new(model), alphabet.codes());
-        let known = |from, to| extended.probability((alphabet.label(from), alphabet.label(to)));
-        let deleted = |from| if from == unseen { extended.deleted } else { known(from, NO_NODE) };
-        let inserted = |to| if to == unseen { extended.inserted } else { known(NO_NODE, to) };
-        let table = DMatrix::from_fn(unseen + 1, unseen + 1, |from, to| match (from, to) {
-            (_, NO_NODE) => deleted(from),
-            (NO_NODE, _) => inserted(to),
-            _ if from == unseen || to == unseen => deleted(from) * inserted(to),
-            _ => known(from, to),
-        });
-        Self { alphabet, table, kept: extended.kept }
-    }
-
-    fn unseen(&self) -> usize {
-        self.alphabet.codes()
-    }
-
-    fn code(&self, label: Label) -> usize {
-        self.alphabet.code(Some(label)).unwrap_or(self.unseen())
-    }
-
-    /// For each code, the likeliest code on the other side. Ties go to the label itself.
-    fn partners(&self, side: Side) -> Vec<(usize, f64)> {
-        let likeliest = |own: usize| {
-            let with =
-                |other| (other, self.table[if side == Side::Source { (own, other) } else { (other, own) }]);
-            let candidates = (0..self.unseen()).chain([own]).map(with);
-            candidates.max_by(|(_, a), (_, b)| a.total_cmp(b)).unwrap_or_default()
-        };
-        (0..self.unseen()).map(likeliest).chain([(self.unseen(), self.kept)]).collect()
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Side {
-    Source,
-    Target,
-}
-
-impl Model {
-    /// The costs whose cheapest script is the model's likeliest: [`Score::Best`].
-    ///
-    /// An operation costs minus the log of its weight, less half of what each of its labels' likeliest
-    /// operations would. That takes the same sum off every script of a pair, and leaves no cost below 0.
-    pub fn costs(&self) -> Result<Costs> {
-        let square = Square::new(self);
-        let surprise = |probability: f64| -(probability * self.settings.shape_weight).ln();
-        let halves = |side| -> Vec<f64> {
-            let halves = square.partners(side).into_iter().map(|(_, likeliest)| surprise(likeliest) / 2.0);
-            std::iter::once(0.0).chain(halves.skip(1)).collect()
-        };
-        let (of_sources, of_targets) = (halves(Side::Source), halves(Side::Target));
-        let cost = |from: usize, to: usize| {
-            let cost = surprise(square.table[(from, to)]) - of_sources[from] - of_targets[to];
-            // The digits past these are noise, and would keep round costs out of narrow lanes.
-            (cost.max(0.0) * 1e12).round() / 1e12
-        };
-        let unseen = square.unseen();
-        // These two are rough guesses, whose further digits would widen the lanes of every distance.
-        let [delete, insert] =
-            [cost(unseen, NO_NODE), cost(NO_NODE, unseen)].map(|cost| (cost * 10.0).round() / 10.0);
-        let mut costs = Costs::with_unlisted(Unlisted { delete, insert, relabel: f64::INFINITY, keep: 0.0 })?;
-        for (from, to) in (0..unseen).flat_map(|from| (0..unseen).map(move |to| (from, to))).skip(1) {
-            costs.set((square.alphabet.label(from), square.alphabet.label(to)), cost(from, to))?;
-        }
-        Ok(costs)
-    }
 }
 
 /// The stochastic distances, [`Score::Joint`] and [`Score::Normalised`], among some trees.

@@ -11,9 +11,10 @@ use rustc_hash::FxHashMap;
 
 use super::alphabet::{Alphabet, NO_NODE};
 use super::classes::{self, Pairing};
+use super::extended::Extended;
 use super::files::{is_conditional, is_joint};
 use super::kernel::{IMPOSSIBLE, Layout, Pair, Workspace};
-use super::model::{Extended, Model, Objective, Settings};
+use super::model::{Model, Objective, Settings};
 use super::{em, neighbours};
 use crate::diagnostics::Diagnostics;
 use crate::edit::Ops;

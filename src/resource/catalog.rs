@@ -149,6 +149,7 @@ fn rewritten(prefix: &Path, rest: &str) -> Option<PathBuf> {
 fn normalised(key: Key, id: &str) -> String {
     match key {
         Key::Public => collapse_space(id),
+        Key::System | Key::Uri if !id.contains('%') => id.into(),
         Key::System | Key::Uri => percent_encoding::percent_decode_str(id).decode_utf8_lossy().into_owned(),
     }
 }

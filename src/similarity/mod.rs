@@ -16,9 +16,9 @@ pub use coemission::{Scratch, coemission};
 pub use evidence::Evidence;
 pub use ruler::Ruler;
 
-use crate::Result;
 use crate::model::{Counts, Estimator, TreeAutomaton};
 use crate::solve::Wide;
+use crate::{Error, Result};
 use coemission::{cosine, quadratic};
 use js::Shares;
 
@@ -69,6 +69,20 @@ pub struct Smoothing<'a> {
 impl Smoothing<'_> {
     /// Keeps every probability within the range that the solver takes.
     pub const PSEUDO_COUNTS: RangeInclusive<f64> = 1e-9..=1e12;
+
+    fn check(&self, collections: &[&Counts]) -> Result<()> {
+        let is_pooled = |counts: &&Counts| {
+            counts.roots.keys().all(|root| self.pool.roots.contains_key(root))
+                && counts.transitions.keys().all(|step| self.pool.transitions.contains_key(step))
+        };
+        if !Self::PSEUDO_COUNTS.contains(&self.pseudo_counts) {
+            Err(Error::usage(format!("pseudo-counts must lie within {:?}", Self::PSEUDO_COUNTS)))
+        } else if !collections.par_iter().all(is_pooled) {
+            Err(Error::usage("the pool must hold every collection that is smoothed towards it"))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 impl Comparison {
@@ -80,6 +94,7 @@ impl Comparison {
             Measure::Coemission => |shared, _| shared,
             Measure::Js => return Ok(Self(Models::Shares(Shares::of_each(collections)))),
         };
+        smoothing.iter().try_for_each(|smoothing| smoothing.check(collections))?;
         let smoother = smoothing.map(|smoothing| (Estimator::new(smoothing.pool), smoothing.pseudo_counts));
         let model = |scratch: &mut Scratch, counts: &&Counts| {
             let automaton = match &smoother {

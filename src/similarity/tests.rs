@@ -161,3 +161,13 @@ fn a_plan_kept_from_another_pair_changes_no_bit() {
         }
     }
 }
+
+#[test]
+fn smoothing_needs_sound_pseudo_counts_and_a_pool_that_holds_the_collections() {
+    let (own, other) = (counts(&["r(a)"]), counts(&["r(b)"]));
+    let works = |pseudo_counts, pool| {
+        Comparison::new(&[&own], Measure::Cosine, Some(Smoothing { pseudo_counts, pool })).is_ok()
+    };
+    assert!(works(1.0, &own));
+    assert!(!works(1.0, &other) && !works(-1.0, &own) && !works(f64::NAN, &own));
+}

@@ -11,5 +11,5 @@ mod unusual;
 pub use audit::{Audit, Finding, FindingKind};
 pub use documents::Documents;
 pub use inventory::{Inventory, Listing, Row, RowKind};
-pub use likelihood::{Classified, Classifier, Training, Verdict};
+pub use likelihood::{Classified, Classifier, Examples, Verdict};
 pub use unusual::Unusual;

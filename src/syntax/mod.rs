@@ -182,7 +182,7 @@ pub(crate) fn forbidden_character(text: &str) -> Option<Fault> {
         }
     });
     suspects.into_iter().flatten().find_map(|offset| {
-let c = text.get(offset..)?.chars().next().filter(|&c| !is_char(c))?;
+        let c = text.get(offset..)?.chars().next().filter(|&c| !is_char(c))?;
         Some(Fault::new(offset, format!("the character U+{:04X} is not allowed in XML", u32::from(c))))
     })
 }

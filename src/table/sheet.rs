@@ -37,23 +37,25 @@ pub(crate) fn rows(text: &str, fits: impl Fn(&Row) -> bool) -> Vec<Row> {
 }
 
 fn split(text: &str, separator: u8) -> impl Iterator<Item = Row> + '_ {
-    let reader = csv::ReaderBuilder::new()
+    let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator)
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
-    let (mut line, mut counted) = (1, 0);
+    let (mut record, mut line, mut counted) = (csv::StringRecord::new(), 1, 0);
     // Text in memory that may have ragged rows leaves the reader nothing to fail on.
-    reader.into_records().flatten().filter_map(move |record| {
+    std::iter::from_fn(move || {
+        reader.read_record(&mut record).ok()?.then_some(())?;
         // The reader's own line numbers go astray after blank lines and lone CRs.
         let after_previous = record.position()?.byte() as usize;
         let start = text.len() - text[after_previous..].trim_start_matches(['\r', '\n']).len();
         line += line_ends(&text.as_bytes()[counted..start]);
         counted = start;
         let mut cells: Vec<String> = record.iter().map(|cell| unguarded(cell.trim()).to_owned()).collect();
-        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
+        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
         Some(Row { line, cells })
     })
+    .filter(|row| !row.cells.is_empty())
 }
 
 /// Undoes what CSV output does to keep a spreadsheet from running a cell.

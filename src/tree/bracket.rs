@@ -15,7 +15,7 @@ use crate::{Error, Label, Location, Result};
 /// Blank lines are passed over. The tree on line N is named `file:N`.
 pub fn parse_file(file: &Path, text: &str) -> Result<Vec<NamedTree>> {
     let mut parser = Parser::default();
-    let mut trees = Vec::new();
+    let (mut trees, name) = (Vec::new(), file.display().to_string());
     let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
     for (number, line) in (1..).zip(lines).filter(|(_, line)| !line.trim().is_empty()) {
         let (class, brackets) = match line.split_once('\t') {
@@ -27,22 +27,38 @@ pub fn parse_file(file: &Path, text: &str) -> Result<Vec<NamedTree>> {
             error.at(Location::new(file, number.into(), column as u64))
         })?;
         let class = (!class.is_empty()).then(|| Label::new(class));
-        trees.push(NamedTree { name: format!("{}:{number}", file.display()), class, tree });
+        trees.push(NamedTree {
+            name: [&name, ":", itoa::Buffer::new().format(number)].concat(),
+            class,
+            tree,
+        });
     }
     Ok(trees)
 }
 
-
+/// Parses one tree after another.
 #[derive(Default)]
-struct Parser<'t> {
+pub struct Parser<'t> {
+    builder: TreeBuilder,
     /// Labels by their spelling, escapes included.
     labels: FxHashMap<&'t str, Label>,
 }
 
 impl<'t> Parser<'t> {
+    /// The tree that is all of `text`.
+    pub fn parse(&mut self, text: &'t str) -> Result<Tree> {
+        self.tree(text, 0).map_err(|Fault { offset, error }| {
+            self.builder = TreeBuilder::default();
+            Error::malformed(format!(
+                "{} (at character {})",
+                error.cause(),
+                text[..offset].chars().count() + 1
+            ))
+        })
+    }
+
     /// tree ::= '{' label tree* '}'
     fn tree(&mut self, text: &'t str, line: u32) -> Result<Tree, Fault> {
-        let mut builder = TreeBuilder::default();
         let mut offset = text.len() - text.trim_start().len();
         if !text[offset..].starts_with('{') {
             return Err(Fault::new(offset, "a tree starts with {, and a class before it ends with a tab"));
@@ -51,12 +67,13 @@ impl<'t> Parser<'t> {
             match text.as_bytes().get(offset) {
                 Some(b'{') => {
                     let spelling = label_spelling(&text[offset + 1..]);
-                    builder.open(*self.labels.entry(spelling).or_insert_with(|| unescape(spelling)), line);
+                    self.builder
+                        .open(*self.labels.entry(spelling).or_insert_with(|| unescape(spelling)), line);
                     offset += 1 + spelling.len();
                 }
                 Some(b'}') => {
                     offset += 1;
-                    match builder.close() {
+                    match self.builder.close() {
                         Some(tree) if text[offset..].trim().is_empty() => return Ok(tree),
                         Some(_) => return Err(Fault::new(offset, "text after the end of the tree")),
                         None => {}
@@ -100,9 +117,7 @@ impl FromStr for Tree {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Parser::default().tree(text, 0).map_err(|Fault { offset, error }| {
-            Error::malformed(format!("{} (at character {})", error.cause(), text[..offset].chars().count() + 1))
-        })
+        Parser::default().parse(text)
     }
 }
 
@@ -117,12 +132,14 @@ impl fmt::Display for Tree {
             text.push('{');
             let label = self.label(node).as_str();
             if label.bytes().fold(false, |any, byte| any | needs_escape(byte.into())) {
-                text.extend(label.chars().flat_map(|c| needs_escape(c).then_some('\\').into_iter().chain([c])));
+                text.extend(
+                    label.chars().flat_map(|c| needs_escape(c).then_some('\\').into_iter().chain([c])),
+                );
             } else {
                 text.push_str(label);
             }
         }
-f.write_str(&text)
+        f.write_str(&text)
     }
 }
 

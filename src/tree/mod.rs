@@ -58,6 +58,11 @@ impl Tree {
         self.sizes[node] as usize
     }
 
+    /// Every subtree's size, in postorder.
+    pub(crate) fn sizes(&self) -> &[u32] {
+        &self.sizes
+    }
+
     /// The leftmost leaf under `node`, which is `node` itself for a leaf.
     pub fn first_descendant(&self, node: usize) -> usize {
         node + 1 - self.size(node)
@@ -70,9 +75,7 @@ impl Tree {
 
     /// The children of `node`, from last to first.
     pub fn children_reversed(&self, node: usize) -> impl Iterator<Item = usize> + '_ {
-        let first = self.first_descendant(node);
-        let before = move |end: usize| (end > first).then(|| end - 1);
-        std::iter::successors(before(node), move |&child| before(self.first_descendant(child)))
+        children_reversed(&self.sizes, node)
     }
 
     /// Walks the subtree of `node` in document order.
@@ -87,6 +90,17 @@ impl Tree {
             Some(visit)
         })
     }
+}
+
+/// The children of `node`, from last to first, given the `sizes` of all subtrees in postorder.
+pub(crate) fn children_reversed(sizes: &[u32], node: usize) -> impl Iterator<Item = usize> + '_ {
+    let first = node + 1 - sizes[node] as usize;
+    let mut end = node;
+    std::iter::from_fn(move || {
+        let child = (end > first).then(|| end - 1)?;
+        end -= sizes[child] as usize;
+        Some(child)
+    })
 }
 
 /// Trees are equal in shape and labels, wherever they came from.
@@ -138,9 +152,14 @@ impl TreeBuilder {
         self.lines.push(node.line);
         self.sizes.push((self.labels.len() - node.first_descendant) as u32);
         self.open.is_empty().then(|| Tree {
-            labels: std::mem::take(&mut self.labels),
-            sizes: std::mem::take(&mut self.sizes),
-            lines: std::mem::take(&mut self.lines),
+            labels: taken(&mut self.labels),
+            sizes: taken(&mut self.sizes),
+            lines: taken(&mut self.lines),
         })
     }
+}
+
+/// The content of `buffer`. A small one is copied, so that the next tree need not grow it again.
+fn taken<T>(buffer: &mut Vec<T>) -> Vec<T> {
+    if buffer.len() < 1 << 14 { buffer.drain(..).collect() } else { std::mem::take(buffer) }
 }

@@ -13,6 +13,8 @@ pub struct Viewer<'v> {
     view: &'v View,
     sightings: &'v Sightings,
     is_default: bool,
+    /// If not, every text leaf is on line 0.
+    pub wants_lines: bool,
     rules: FxHashMap<Name, Rule>,
     /// Whether an attribute of an element joins its label.
     labelling: FxHashMap<(Name, Name), bool>,
@@ -67,7 +69,19 @@ impl<'v> Viewer<'v> {
     pub fn new(view: &'v View, sightings: &'v Sightings) -> Self {
         let (rules, labelling, open, text, text_line, label) = Default::default();
         let (is_default, text_leaf) = (*view == View::default(), Label::new("#text"));
-        Self { view, sightings, is_default, rules, labelling, open, text, text_line, text_leaf, label }
+        Self {
+            view,
+            sightings,
+            is_default,
+            wants_lines: true,
+            rules,
+            labelling,
+            open,
+            text,
+            text_line,
+            text_leaf,
+            label,
+        }
     }
 
     /// Forgets a document that broke off.
@@ -128,7 +142,8 @@ impl<'v> Viewer<'v> {
         }
         if self.text_line.is_none() {
             let blank = syntax::space_len(text);
-            self.text_line = (blank < text.len()).then(|| place.line_after(blank));
+            self.text_line =
+                (blank < text.len()).then(|| if self.wants_lines { place.line_after(blank) } else { 0 });
         }
         if self.view.text == Some(TextLabel::Content) {
             self.text.push_str(text);
@@ -150,7 +165,13 @@ impl<'v> Viewer<'v> {
         leaf
     }
 
+    #[inline]
     fn rule(&mut self, name: Name) -> Rule {
+        self.rules.get(&name).copied().unwrap_or_else(|| self.learn_rule(name))
+    }
+
+    #[cold]
+    fn learn_rule(&mut self, name: Name) -> Rule {
         *self.rules.entry(name).or_insert_with(|| {
             let spellings = spellings(name);
             self.sightings.element(&spellings);
@@ -170,12 +191,8 @@ impl<'v> Viewer<'v> {
     fn with_attributes(&mut self, label: Label, element: &Element) -> Label {
         let mut wanted = SmallVec::<[Attribute; 2]>::new();
         element.attributes().for_each(|attribute| {
-            let is_wanted = *self.labelling.entry((element.name, attribute.name)).or_insert_with(|| {
-                let spellings = attribute_spellings(element.name, attribute.name);
-                self.sightings.attribute(&spellings);
-                spellings.iter().any(|spelling| self.view.attr.contains(spelling))
-            });
-            if is_wanted {
+            let names = (element.name, attribute.name);
+            if self.labelling.get(&names).copied().unwrap_or_else(|| self.learn_labelling(names)) {
                 wanted.push(attribute);
             }
         });
@@ -191,6 +208,15 @@ impl<'v> Viewer<'v> {
             self.label.push(']');
         }
         Label::new(&self.label)
+    }
+
+    #[cold]
+    fn learn_labelling(&mut self, (element, attribute): (Name, Name)) -> bool {
+        let spellings = attribute_spellings(element, attribute);
+        self.sightings.attribute(&spellings);
+        let is_wanted = spellings.iter().any(|spelling| self.view.attr.contains(spelling));
+        self.labelling.insert((element, attribute), is_wanted);
+        is_wanted
     }
 
     /// A handler for one document, which tells `sink` the nodes of its trees.

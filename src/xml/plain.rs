@@ -108,7 +108,9 @@ impl Document<'_, '_> {
             }
             let (name, equals) = self.plain_name(simd, bytes, at)?;
             let &[b'=', quote @ (b'"' | b'\''), ..] = &bytes[equals..] else { return None };
-if at == before_space { return None; }
+            if at == before_space {
+                return None;
+            }
             let value = equals + 2;
             at = find!(simd, bytes, value, |v| v.simd_eq(quote)
                 | v.simd_eq(b'<')
@@ -210,8 +212,8 @@ mod tests {
         };
         let space = || prop::sample::select(vec![" ", " ", "\r\n\t"]);
         let attribute = (space(), name(), text(), prop::sample::select(vec!['"', '"', '\'']))
-.prop_map(|(space, name, value, quote)| format!("{space}{name}={quote}{value}{quote}"));
-text().prop_map(String::from).prop_recursive(3, 20, 4, move |inner| {
+            .prop_map(|(space, name, value, quote)| format!("{space}{name}={quote}{value}{quote}"));
+        text().prop_map(String::from).prop_recursive(3, 20, 4, move |inner| {
             (name(), prop::collection::vec(attribute.clone(), 0..3), prop::collection::vec(inner, 0..5))
                 .prop_map(|(name, attributes, children)| match children.concat() {
                     empty if empty.is_empty() => format!("<{name}{}/>", attributes.concat()),

@@ -5,12 +5,11 @@ mod validator;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 pub use validator::DtdValidator;
 
 use self::automata::{Automata, StateId, Step};
 use super::Placement;
+use super::shelf::Shelf;
 use crate::schema::Declarations;
 use crate::{Label, Result};
 
@@ -18,32 +17,19 @@ use crate::{Label, Result};
 #[derive(Default)]
 pub struct DtdTyper {
     current: Automata,
-    /// The automata of the other DTDs met, by fingerprint.
-    shelved: FxHashMap<u64, Automata>,
+    shelf: Shelf<Automata, 64>,
     /// The state of the innermost open element, and those of the elements around it.
     state: StateId,
     outer: Vec<StateId>,
 }
 
 impl DtdTyper {
-    /// Keeps memory flat where every document brings a DTD of its own.
-    const SHELF: usize = 64;
-
     /// Starts a document under these declarations.
     pub fn begin(&mut self, declarations: &Arc<Declarations>) {
         self.state = StateId::default();
         self.outer.clear();
-        if declarations.fingerprint() != self.current.fingerprint() {
-            let wanted = self
-                .shelved
-                .remove(&declarations.fingerprint())
-                .unwrap_or_else(|| Automata::new(declarations.clone()));
-            let previous = std::mem::replace(&mut self.current, wanted);
-            if self.shelved.len() >= Self::SHELF {
-                self.shelved.clear();
-            }
-            self.shelved.insert(previous.fingerprint(), previous);
-        }
+        let (current, wanted) = (self.current.fingerprint(), declarations.fingerprint());
+        self.shelf.exchange(&mut self.current, current, wanted, || Automata::new(declarations.clone()));
         self.current.begin();
     }
 

@@ -10,6 +10,8 @@ mod follow;
 mod runs;
 mod steps;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod typer;
 mod witness;
 

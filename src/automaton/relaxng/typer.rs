@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::content::DATA;
 use super::expected::Expected;
 use super::runs::{Event, Runs};
 use super::steps::Steps;
 use super::terms::Term;
 use crate::automaton::Violation;
+use crate::automaton::shelf::Shelf;
 use crate::automaton::violation::Report;
 use crate::schema::relaxng::{ExpandedName, Grammar};
 use crate::syntax::is_blank;
@@ -17,8 +16,6 @@ use crate::xml::{Attribute, Element, Name, Place};
 
 /// A wide interleave has more states than memory holds, so past this many bytes they are forgotten.
 const CAPACITY: usize = 8 << 20;
-/// How many other grammars' steps are kept.
-const SHELF: usize = 8;
 
 /// Gives each element its state and its position in its parent's content model. One for each thread.
 ///
@@ -26,7 +23,7 @@ const SHELF: usize = 8;
 /// state depends on what follows. States are the same whether or not violations are looked for.
 pub struct GrammarTyper<T> {
     runs: Runs<T>,
-    shelved: FxHashMap<u64, Steps>,
+    shelf: Shelf<Steps, 8>,
     capacity: usize,
     /// `None` where violations are not wanted, which spares the attributes and values that decide nothing.
     report: Option<Report>,
@@ -38,10 +35,10 @@ pub struct GrammarTyper<T> {
 
 impl<T> Default for GrammarTyper<T> {
     fn default() -> Self {
-        let (shelved, report, data, is_past_text) = Default::default();
+        let (shelf, report, data, is_past_text) = Default::default();
         Self {
             runs: Runs::new(Steps::new(Arc::default())),
-            shelved,
+            shelf,
             capacity: CAPACITY,
             report,
             data,
@@ -64,14 +61,8 @@ impl<T> GrammarTyper<T> {
     /// Starts a document under `grammar`.
     pub fn begin(&mut self, grammar: &Arc<Grammar>) {
         let current = self.runs.steps.grammar().fingerprint();
-        if grammar.fingerprint() != current {
-            let wanted =
-                self.shelved.remove(&grammar.fingerprint()).unwrap_or_else(|| Steps::new(grammar.clone()));
-            if self.shelved.len() >= SHELF {
-                self.shelved.clear();
-            }
-            self.shelved.insert(current, std::mem::replace(&mut self.runs.steps, wanted));
-        }
+        self.shelf
+            .exchange(&mut self.runs.steps, current, grammar.fingerprint(), || Steps::new(grammar.clone()));
         self.runs.begin();
         self.data.clear();
         self.report.iter_mut().for_each(Report::clear);

@@ -6,7 +6,7 @@ use super::verdicts::{Verdict, Verdicts};
 use crate::cli::grouping::GroupArgs;
 use crate::corpus::{Gathering, Strays, Summary, Usage};
 use crate::input::{Collection, Reader};
-use crate::survey::{self, Classified, Classifier, Training};
+use crate::survey::{self, Classified, Classifier, Examples};
 use crate::{Error, Label, Result};
 
 #[derive(clap::Args)]
@@ -37,8 +37,8 @@ impl LikelihoodArgs {
                 "{name} is a profile, which holds only counts; --leave-one-out needs the documents"
             )));
         }
-        let (names, training) = self.gather::<Training>(reader, train)?;
-        verdicts(Training::leave_one_out(&training), &names, &Vec::from_iter(names.iter().copied().map(Some)))
+        let (names, training) = self.gather::<Examples>(reader, train)?;
+        verdicts(Examples::leave_one_out(&training), &names, &Vec::from_iter(names.iter().copied().map(Some)))
     }
 
     /// The collections' names and summaries.

@@ -13,9 +13,9 @@ use super::grid::{Axis, Grid, GridArgs, Layout, Sense, Strip, Value};
 use super::output::{Format, OutputArgs, formats};
 use super::reading::ReadArgs;
 use crate::diagnostics::Diagnostics;
-use crate::edit::{Pairs, Query, Wanted};
+use crate::edit::{Pairs, Query, Wanted, Watch};
 use crate::input::Reader;
-use crate::learn::{Metric, Score, Watch};
+use crate::learn::{Metric, Score};
 use crate::tree::NamedTree;
 use crate::{Error, Result};
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::input::Reader;
 use crate::resource::Resource;
 use crate::table::sheet::{self, Row, resembles_a_path};
-use crate::tree::NamedTree;
+use crate::tree::{NamedTree, bracket};
 use crate::{Error, Location, Result};
 
 /// The content of a pairs file.
@@ -37,18 +37,25 @@ impl Pairs {
         let folder = file.parent().unwrap_or(Path::new(""));
         let is_pair = |row: &Row| (0..2).all(|column| names_a_tree(folder, row.cell(column)));
         let rows = sheet::rows(&text, is_pair);
-        let cells = distinct_cells(file, body(file, folder, &rows)?);
+        let cells = distinct_cells(body(file, folder, &rows)?);
+        let located = |cell: &Cell, error: Error| error.at(Location::new(file, cell.line, cell.column));
         let sources =
-            cells.firsts.iter().map(|(cell, place)| source(folder, cell).map_err(|e| e.at(place.clone())));
+            cells.firsts.iter().map(|cell| source(folder, cell.text).map_err(|error| located(cell, error)));
         let sources: Vec<Source> = sources.collect::<Result<_>>()?;
-        let documents = read_files(reader, &sources)?;
+        let (documents, name) = (read_files(reader, &sources)?, file.display().to_string());
         let trees: Vec<Result<_>> = (sources.par_iter().zip(&cells.firsts))
-            .map(|(source, (cell, place))| {
-                tree(source, cell, place, &documents).map_err(|e| e.at(place.clone()))
+            .map_init(bracket::Parser::default, |parser, (source, cell)| {
+                match source {
+                    Source::Inline(brackets) => parser
+                        .parse(brackets)
+                        .map(|tree| Some(NamedTree { name: cell.place_in(&name), class: None, tree })),
+                    Source::File(path, number) => tree_of_file(cell.text, path, *number, &documents),
+                }
+                .map_err(|error| located(cell, error))
             })
             .collect();
 
-        let mut pairs = Self::default();
+        let mut pairs = Self { trees: Vec::with_capacity(trees.len()), pairs: Vec::new() };
         let mut places = Vec::new();
         for tree in trees {
             let tree = tree?;
@@ -94,18 +101,31 @@ fn names_a_tree(folder: &Path, cell: &str) -> bool {
 
 /// The cells of all rows, with a path that is repeated taken once.
 struct Cells<'r> {
-    firsts: Vec<(&'r str, Location)>,
+    firsts: Vec<Cell<'r>>,
     pairs: Vec<[usize; 2]>,
 }
 
-fn distinct_cells<'r>(file: &Path, rows: &'r [Row]) -> Cells<'r> {
+struct Cell<'r> {
+    text: &'r str,
+    line: u64,
+    column: u64,
+}
+
+impl Cell<'_> {
+    fn place_in(&self, file: &str) -> String {
+        let [mut line, mut column] = [itoa::Buffer::new(); 2];
+        [file, ":", line.format(self.line), ":", column.format(self.column)].concat()
+    }
+}
+
+fn distinct_cells<'r>(rows: &'r [Row]) -> Cells<'r> {
     let mut firsts = Vec::new();
     let mut paths = FxHashMap::default();
     let mut number = |row: &'r Row, column| {
         let (cell, next) = (row.cell(column), firsts.len());
         let number = if cell.starts_with('{') { next } else { *paths.entry(cell).or_insert(next) };
         if number == next {
-            firsts.push((cell, Location::new(file, row.line, column as u64 + 1)));
+            firsts.push(Cell { text: cell, line: row.line, column: column as u64 + 1 });
         }
         number
     };
@@ -146,15 +166,14 @@ fn read_files<'a>(reader: &Reader, sources: &'a [Source]) -> Result<Documents<'a
     paths.into_par_iter().map(read).collect::<Vec<Result<_>>>().into_iter().collect()
 }
 
-/// The tree of a cell, or `None` if its file is broken.
-fn tree(source: &Source, cell: &str, place: &Location, documents: &Documents) -> Result<Option<NamedTree>> {
-    let (path, number) = match source {
-        Source::Inline(brackets) => {
-            return Ok(Some(NamedTree { name: place.to_string(), class: None, tree: brackets.parse()? }));
-        }
-        Source::File(path, number) => (path, number),
-    };
-    let trees = &documents[path.as_path()];
+/// The tree of a cell that names a file, or `None` if that is broken.
+fn tree_of_file(
+    cell: &str,
+    path: &Path,
+    number: Option<&str>,
+    documents: &Documents,
+) -> Result<Option<NamedTree>> {
+    let trees = &documents[path];
     let found = match number {
         _ if trees.is_empty() => return Ok(None),
         Some(number) => trees.get(&format!("{}:{number}", path.display())),

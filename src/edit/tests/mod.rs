@@ -106,6 +106,18 @@ fn every_route_lane_and_instruction_set_gives_the_plain_distance() {
 }
 
 #[test]
+fn tiny_trees_get_the_plain_distance() {
+    for seed in 0..1000 {
+        let mut samples = Samples::new(seed);
+        let (trees, costs) = ([(); 2].map(|()| samples.tree_up_to(tiny::NODES)), samples.costs());
+        let engine = Engine::new(&trees, &costs, Ops::Node);
+        let gain = tiny::solve([&engine.trees[0].forest, &engine.trees[1].forest], &engine.gains[0]);
+        let expected = reference::distance(&trees[0], &trees[1], &costs, Ops::Node);
+        assert_close(engine.value(0, 1, engine.replacing(0, 1) - gain), expected, seed);
+    }
+}
+
+#[test]
 fn lanes_hold_gains_on_both_sides_of_their_limits() {
     let star = |leaves: usize| format!("{{a{}}}", "{a}".repeat(leaves)).parse::<Tree>().unwrap();
     for (nodes, cost, width) in [

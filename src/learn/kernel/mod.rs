@@ -14,9 +14,9 @@
 mod layout;
 mod panel;
 mod row;
+mod scaled;
 mod tables;
 mod weights;
-mod wide;
 
 use std::sync::Mutex;
 

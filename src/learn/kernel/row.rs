@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 
 use super::layout::Step;
 use super::panel::Panel;
-use super::wide::{Wide, power_of_two};
+use super::scaled::{Scaled, power_of_two};
 
 /// The cells in a vector.
 pub(super) const LANES: usize = 4;
@@ -32,8 +32,8 @@ pub(super) struct Row<'a> {
 
 impl Row<'_> {
     #[inline(always)]
-    pub fn get(self, column: usize) -> Wide {
-        Wide { digits: self.digits[column], scale: self.scales[column] }
+    pub fn get(self, column: usize) -> Scaled {
+        Scaled { digits: self.digits[column], scale: self.scales[column] }
     }
 }
 
@@ -46,12 +46,12 @@ pub(super) struct Sources<'a> {
     /// The row without the rightmost tree.
     pub far: Row<'a>,
     /// That tree matched with each subtree of the columns.
-    pub matched: &'a [Wide],
+    pub matched: &'a [Scaled],
 }
 
 impl Sources<'_> {
     #[inline(always)]
-    fn substitution(self, step: Step) -> Wide {
+    fn substitution(self, step: Step) -> Scaled {
         self.matched[step.subtree as usize].times(self.far.get(step.before as usize))
     }
 }
@@ -143,18 +143,18 @@ pub(super) fn fill_in_vectors<S: Simd>(simd: S, from: Sources, with: Shortcuts, 
 /// Fills any row, and gives it scales of its own.
 #[inline(always)]
 pub(super) fn fill_with_scales(from: Sources, digits: &mut [f64], scales: &mut [i32]) {
-    let mut left = Wide::plain(1.0);
+    let mut left = Scaled::plain(1.0);
     for (column, ((digits, scale), &step)) in
         digits.iter_mut().zip(scales).zip(&from.panel.columns).enumerate()
     {
         left = if step.is_empty_at(column) {
-            Wide::plain(1.0)
+            Scaled::plain(1.0)
         } else {
             let (up, substitution) = (from.up.get(column), from.substitution(step));
             let scale = left.scale.max(up.scale.max(substitution.scale));
-            Wide { digits: left.at(scale) + (up.at(scale) + substitution.at(scale)), scale }
+            Scaled { digits: left.at(scale) + (up.at(scale) + substitution.at(scale)), scale }
         };
-        Wide { digits: *digits, scale: *scale } = left.normalised();
+        Scaled { digits: *digits, scale: *scale } = left.normalised();
     }
 }
 
@@ -174,7 +174,7 @@ pub(super) fn drain(row: Row, from: Sources, flows: Flows) {
         while flow > NEGLIGIBLE && !from.panel.columns[column].is_empty_at(column) {
             let (step, cell) = (from.panel.columns[column], row.get(column));
             let inverse = cell.digits.recip();
-            let share = |term: Wide| term.at(cell.scale) * inverse;
+            let share = |term: Scaled| term.at(cell.scale) * inverse;
             let substituted = flow * share(from.substitution(step));
             flows.matched[step.subtree as usize] += substituted;
             flows.far[step.before as usize].update(|sum| sum + substituted);

@@ -8,8 +8,8 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::layout::{Layout, Run};
 use super::panel::Panel;
 use super::row::{self, Factors, Flows, NEGLIGIBLE, Row, Shortcuts, Sources};
+use super::scaled::Scaled;
 use super::weights::Weights;
-use super::wide::Wide;
 
 /// The most gains that [`Profiles`] hold.
 const MOST_GAINS: usize = 1 << 20;
@@ -18,7 +18,7 @@ const MOST_GAINS: usize = 1 << 20;
 #[derive(Debug, Default)]
 pub(super) struct Tables {
     /// By subtree of `x`, then by subtree of `y`.
-    matched: Vec<Wide>,
+    matched: Vec<Scaled>,
     /// For each subtree of `x`, whether any entry of its `matched` has a scale.
     is_scaled: Vec<bool>,
     /// For each entry of `matched`, how often a script is expected to use it.
@@ -44,7 +44,7 @@ impl Profiles {
 
     /// The profile of `label`, which roots a subtree that is `matched` so.
     #[inline(always)]
-    fn get(&mut self, label: Option<u32>, matched: &[Wide], panel: &Panel) -> &[f64] {
+    fn get(&mut self, label: Option<u32>, matched: &[Scaled], panel: &Panel) -> &[f64] {
         let slot = (label.unwrap_or(0) % self.labels.len() as u32) as usize;
         let gains = &mut self.gains[slot * panel.width()..][..panel.width()];
         if std::mem::replace(&mut self.labels[slot], label) != label {
@@ -193,14 +193,14 @@ impl Tables {
         let height = |run: &Run| if goes_back { run.steps.len() + run.slot_count } else { run.slot_count };
         let cells = x.runs.iter().map(height).max().unwrap_or(0)
             * y.panels.iter().map(Panel::width).max().unwrap_or(0);
-        let per_match = size_of::<Wide>() + if goes_back { size_of::<f64>() } else { 0 };
+        let per_match = size_of::<Scaled>() + if goes_back { size_of::<f64>() } else { 0 };
         x.subtrees.len() * y.subtrees.len() * per_match + cells * (size_of::<f64>() + size_of::<i32>())
     }
 }
 
 /// Multiplies a subtree's gains by the cells of its child forest. Returns whether any has a scale.
 #[inline(always)]
-fn complete(matched: &mut [Wide], panel: &Panel, child_forest: Row) -> bool {
+fn complete(matched: &mut [Scaled], panel: &Panel, child_forest: Row) -> bool {
     panel.completed().fold(false, |is_scaled, (b, column)| {
         matched[b] = matched[b].times(child_forest.get(column)).as_factor();
         is_scaled | (matched[b].scale != 0)

@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use super::layout::{Layout, Subtree};
-use super::wide::Wide;
+use super::scaled::Scaled;
 use crate::learn::alphabet::NO_NODE;
 
 /// Stands in for a probability of 0, so that every pair of trees has a finite distance.
@@ -55,14 +55,14 @@ impl Weights {
     }
 
     /// Adds to `row` the gain of substituting the root of each subtree of `y` for that of `a`.
-    pub(super) fn extend_with_gains(&self, row: &mut Vec<Wide>, (x, a): (&Layout, &Subtree), y: &Layout) {
+    pub(super) fn extend_with_gains(&self, row: &mut Vec<Scaled>, (x, a): (&Layout, &Subtree), y: &Layout) {
         let targets = self.ln_insertions.len();
         let gains = &self.gains[a.code as usize * targets..][..targets];
         let Some((_, kept)) = self.unknown.filter(|&(code, _)| code == a.code) else {
-            return row.extend(y.subtrees.iter().map(|b| Wide::plain(gains[b.code as usize])));
+            return row.extend(y.subtrees.iter().map(|b| Scaled::plain(gains[b.code as usize])));
         };
         let label = |layout: &Layout, of: &Subtree| of.label.map(|place| layout.labels[place as usize].label);
         let gain = |b: &Subtree| if label(x, a) == label(y, b) { kept } else { gains[b.code as usize] };
-        row.extend(y.subtrees.iter().map(|b| Wide::plain(gain(b))));
+        row.extend(y.subtrees.iter().map(|b| Scaled::plain(gain(b))));
     }
 }

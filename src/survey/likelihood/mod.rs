@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-pub use self::reading::{Classified, Training};
+pub use self::reading::{Classified, Examples};
 
 use self::estimate::{Estimate, Sample};
 use crate::Label;

@@ -35,32 +35,32 @@ impl Summary for Usage {
 
 /// A collection whose own documents are to be classified.
 #[derive(Default)]
-pub struct Training {
+pub struct Examples {
     usage: Usage,
     documents: Documents,
 }
 
-impl Total for Training {
+impl Total for Examples {
     fn merge(&mut self, other: Self) {
         self.usage.merge(other.usage);
         self.documents.merge(other.documents);
     }
 }
 
-impl From<Tally> for Training {
+impl From<Tally> for Examples {
     fn from(tally: Tally) -> Self {
         Self { usage: tally.into(), documents: Documents::default() }
     }
 }
 
-impl Summary for Training {
+impl Summary for Examples {
     fn add_document(&mut self, file: &Resource, document: &CountedDocument) {
         self.usage.add_document(file, document);
         self.documents.add(file, document);
     }
 }
 
-impl Training {
+impl Examples {
     /// Classifies each document as though it alone were missing from the collections.
     pub fn leave_one_out(collections: &[Self]) -> Vec<Classified> {
         let classifier = &Classifier::new(&Vec::from_iter(collections.iter().map(|one| &one.usage)));

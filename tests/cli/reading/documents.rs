@@ -182,3 +182,35 @@ fn documents_that_include_each_other_are_both_reported() {
     let folder = Folder::with(&[("c/a.xml", &including("b.xml")), ("c/b.xml", &including("a.xml"))]);
     assert_eq!(folder.dtdsim("tree c").stderr.matches("includes itself").count(), 2);
 }
+
+#[test]
+fn an_inclusion_s_path_follows_each_local_xml_base_in_its_own_file() {
+    let include = "<xi:include href='p.xml'/>";
+    let book = format!(
+        "<!DOCTYPE book [<!ENTITY e SYSTEM 'e.ent'>]><book {XI} xml:base='https://example.org/book/'>
+          <a xml:base='one/'>{include}<b xml:base='two/any.xml'>{include}<c xml:base='..'>{include}</c></b>&e;</a>
+          <d>{include}</d><xi:include xml:base='one/' href='p.xml'/>
+        </book>"
+    );
+    let folder = Folder::with(&[
+        ("book.xml", &book),
+        ("e.ent", include),
+        ("p.xml", "<top/>"),
+        ("one/p.xml", "<one/>"),
+        ("one/two/p.xml", "<two/>"),
+    ]);
+    assert_eq!(folder.dtdsim("tree book.xml").ok(), "{book{a{one}{b{two}{c{one}}}{top}}{d{top}}{one}}\n");
+}
+
+#[test]
+fn a_part_is_taken_out_however_many_documents_share_its_root() {
+    for others in [0, 3, 1100] {
+        let book = format!("<book {XI}><xi:include href='part.xml'/></book>");
+        let folder =
+            Folder::with(&[("c/book.xml", &book), ("c/part.xml", "<p><q/></p>"), ("c/bad.xml", "<p>")]);
+        (0..others).for_each(|n| folder.write(&format!("c/p{n}.xml"), "<p/>"));
+        let run = folder.dtdsim("tree c -j2");
+        assert_eq!(run.stdout, format!("{{book{{p{{q}}}}}}\n{}", "{p}\n".repeat(others)));
+        assert_eq!(run.stderr.matches("bad.xml").count(), 1, "{}", run.stderr);
+    }
+}

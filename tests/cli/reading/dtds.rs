@@ -68,3 +68,27 @@ fn a_dtd_beside_each_document_is_that_documents_own() {
         Folder::with(&[("1/a.dtd", one), ("1/d.xml", DOCUMENT), ("2/a.dtd", two), ("2/d.xml", DOCUMENT)]);
     assert_eq!(folder.dtdsim("tree .").ok(), "{a{one}}\n{a{two}}\n");
 }
+
+#[test]
+fn attributes_are_the_same_however_parameter_entities_cut_them() {
+    let tokens =
+        ["x", "CDATA", "'1'", "y", "(a|b)", "#FIXED", "' b '", "x", "CDATA", "'2'", "z", "CDATA", "'&v;'"];
+    let folder = Folder::with(&[("doc.xml", "<!DOCTYPE r SYSTEM 'a.dtd'><r><s/></r>")]);
+    for (start, end) in
+        (0..tokens.len()).flat_map(|start| (start..=tokens.len()).map(move |end| (start, end)))
+    {
+        let [before, inside, after] =
+            [&tokens[..start], &tokens[start..end], &tokens[end..]].map(|part| part.join(" "));
+        let lists = ["r", "s"].map(|element| format!("<!ATTLIST {element} {before} %e; {after}>")).concat();
+        folder.write("a.dtd", format!("<!ENTITY v '3'><!ENTITY % e \"{inside}\">{lists}"));
+        let tree = folder.dtdsim("tree doc.xml --attr x --attr y --attr z").ok();
+        assert_eq!(tree, "{r[x=1][y=b][z=3]{s[x=1][y=b][z=3]}}\n", "{inside}");
+    }
+}
+
+#[test]
+fn a_schema_for_other_documents_gets_a_note() {
+    let folder = Folder::with(&[("a.dtd", "<!ELEMENT a EMPTY>"), ("a.xml", "<a/>"), ("b.xml", "<b/>")]);
+    folder.dtdsim("matrix b.xml --schema a.dtd").says(0, "--schema declares no element b");
+    assert!(!folder.dtdsim("matrix a.xml b.xml --schema a.dtd").stderr.contains("--schema"));
+}

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::process::Command;
 
-use dtdsim::internals::DtdLibrary;
-use dtdsim::{Resolver, internals::Resource};
+use dtdsim::{Resolver, Schema};
 use quick_xml::events::Event;
 
 use crate::common::{Folder, data, dtdsim_on_data};
@@ -71,13 +70,14 @@ fn every_dtd_declares_the_elements_that_libxml2_finds() {
         let driver = format!("{switches}<!ENTITY % main.file SYSTEM '{}'>%main.file;", dtd.display());
         folder.write("driver.dtd", &driver);
         folder.write("doc.xml", format!("<!DOCTYPE a [{driver}]><a/>"));
-        let ours = DtdLibrary::load(&resolver, &Resource::named(&folder.path().join("driver.dtd")));
+        let ours = Schema::load(&resolver, &folder.path().join("driver.dtd"));
         let Some(written) = xmllint(&folder.path().join("doc.xml"), &["--huge"]) else { continue };
         let uncommented: String =
             written.split("<!--").map(|part| part.split_once("-->").map_or(part, |(_, rest)| rest)).collect();
         let declared =
             uncommented.lines().filter_map(|line| line.strip_prefix("<!ELEMENT ")?.split(' ').next());
-        let ours: BTreeSet<_> = ours.unwrap().declarations().iter().map(|(name, _)| name.as_str()).collect();
+        let Schema::Dtd(ours) = ours.unwrap() else { panic!("{dtd:?} was taken for a grammar") };
+        let ours: BTreeSet<_> = ours.declarations().iter().map(|(name, _)| name.as_str()).collect();
         assert_eq!(ours, declared.collect(), "{dtd:?}");
         counts.insert(dtd.strip_prefix(data().join("schemas")).unwrap().display().to_string(), ours.len());
     }

@@ -98,3 +98,21 @@ fn great_depth_and_width_work_up_to_the_limit() {
     assert_eq!(capped(&folder, "tree wide.xml").ok(), format!("{{a{}}}\n", "{b}".repeat(1_000_000)));
     refused(&deep(1_000_001), "nest past the limit of 1000000");
 }
+
+#[test]
+fn a_huge_dtd_file_is_refused() {
+    let folder = Folder::with(&[("doc.xml", "<!DOCTYPE a SYSTEM 'a.dtd'><a/>")]);
+    std::fs::File::create(folder.path().join("a.dtd")).unwrap().set_len(64_000_001).unwrap();
+    capped(&folder, "tree doc.xml").says(2, "a.dtd: this DTD file is past the limit of 64 MB");
+}
+
+#[test]
+fn a_zip_of_many_small_bombs_is_refused() {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    zip.start_file("0.xml", zip::write::SimpleFileOptions::default()).unwrap();
+    std::io::Write::write_all(&mut zip, format!("<a/>{}", " ".repeat(1 << 22)).as_bytes()).unwrap();
+    (1..100).for_each(|copy| zip.deep_copy_file("0.xml", &format!("{copy}.xml")).unwrap());
+    let folder = Folder::with(&[]);
+    folder.write("a.zip", zip.finish().unwrap().into_inner());
+    capped(&folder, "tree a.zip").says(2, "unpacks past the limit");
+}

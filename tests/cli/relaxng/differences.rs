@@ -1,15 +1,5 @@
 //! `dtdsim schema A --against B`.
 
-use std::sync::Arc;
-
-use dtdsim::internals::Grammar;
-use dtdsim::internals::Models;
-use dtdsim::internals::{Difference, Side, differences};
-use dtdsim::{Resolver, internals::Resource};
-use rand::SeedableRng;
-use rand_pcg::Pcg64;
-
-use super::samples::{Item, Model};
 use crate::common::Folder;
 
 fn compared(old: (&str, &str), new: (&str, &str)) -> Vec<String> {
@@ -77,45 +67,4 @@ fn wide_interleaves_are_compared_without_trying_every_order() {
         compared(("old", &record("", "")), ("new", &record("", "?"))),
         [format!("r changed new {}", all.join(" "))]
     );
-}
-
-#[test]
-fn examples_are_the_shortest_that_enumeration_finds() {
-    const LONGEST: u32 = 4;
-    let words: Vec<Vec<Item>> = (0..=LONGEST)
-        .flat_map(|length| {
-            (0..3_usize.pow(length))
-                .map(move |code| (0..length).map(|at| Some(code / 3_usize.pow(at) % 3)).collect())
-        })
-        .collect();
-    let random = &mut Pcg64::seed_from_u64(8);
-    let mut models = std::iter::repeat_with(|| Model::random(random, 3)).filter_map(|model| {
-        let is_plain = model.states().iter().all(|&state| state < 3)
-            && !["text", "attribute"].iter().any(|word| model.to_string().contains(word));
-        let children: String =
-            (0..3).map(|state| format!("s{state} = element e{state} {{ empty }} ")).collect();
-        let text = is_plain.then(|| format!("start = element r {{ {model} }} {children}"))?;
-        let grammar = Grammar::parse(&Resolver::default(), &Resource::named("s".as_ref()), &text).ok()?;
-        Some((model, Models::RelaxNg(Arc::new(grammar))))
-    });
-    for _ in 0..600 {
-        let [old, new] = [(); 2].map(|()| models.next().unwrap());
-        let found = differences(&old.1, &new.1).unwrap();
-        for (side, own, other) in [(Side::Old, &old.0, &new.0), (Side::New, &new.0, &old.0)] {
-            let tells_apart = |word: &[Item]| own.matches(None, word) && !other.matches(None, word);
-            let example: Option<Vec<Item>> = found.iter().find_map(|(_, difference)| match difference {
-                Difference::Children(only, names) if *only == side => {
-                    Some(names.iter().map(|name| name.as_str()[1..].parse().ok()).collect())
-                }
-                _ => None,
-            });
-            assert!(example.as_deref().is_none_or(tells_apart), "{own} against {other}: {example:?}");
-            let length = example.map(|word| word.len()).filter(|&length| length <= LONGEST as usize);
-            assert_eq!(
-                length,
-                words.iter().find(|word| tells_apart(word)).map(Vec::len),
-                "{own} against {other}"
-            );
-        }
-    }
 }

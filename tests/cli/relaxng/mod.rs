@@ -1,32 +1,19 @@
 //! RELAX NG, and the `schema` command.
 
 mod differences;
-mod properties;
 mod real;
-mod samples;
 mod schema;
 mod states;
 
-use std::path::Path;
-
-use dtdsim::Reader;
-use dtdsim::Schema;
-use dtdsim::internals::Validator;
-use dtdsim::{Resolver, internals::Resource};
-
 use crate::common::Folder;
 
-fn reader(schema: &Path) -> dtdsim::Result<Reader> {
-    let resolver = Resolver::default();
-    let schema = Schema::load(&resolver, schema)?;
-    Ok(Reader::new(resolver, Default::default(), schema))
-}
-
-/// Each violation in `document`, as `line: detail`.
-fn violations(reader: &Reader, document: &Path) -> Vec<String> {
-    let mut validator = Validator::new(reader);
-    reader.parser().parse(&Resource::named(document), &mut validator).unwrap();
-    validator.violations().iter().map(|found| format!("{}: {}", found.location.line, found.detail)).collect()
+/// Each violation of `schema` in `document`, as `line: detail`.
+fn violations(folder: &Folder, schema: &str, document: &str) -> Vec<String> {
+    let run = folder.dtdsim(&format!("audit {document} --schema {schema} --format json"));
+    let findings: Vec<serde_json::Value> = serde_json::from_str(&run.stdout).expect(&run.stderr);
+    assert!(findings.iter().all(|found| found["finding"] != "broken"), "{findings:?}");
+    let invalid = findings.iter().filter(|found| found["finding"] == "invalid");
+    invalid.map(|found| format!("{}: {}", found["line"], found["detail"].as_str().unwrap())).collect()
 }
 
 /// What `matrix` gives for the pair that `arguments` name.

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use dtdsim::{Resolver, Schema};
 use roxmltree::{Document, Node, ParsingOptions};
 
-use super::{reader, violations};
+use super::violations;
 use crate::common::{Folder, data, dtdsim_on_data};
 
 /// The source of the element inside `node`.
@@ -38,19 +39,18 @@ fn the_specification_s_test_suite() {
     for case in suite.descendants().filter(|node| node.has_tag_name("testCase")) {
         let folder = Folder::with(&[]);
         write_resources(&folder, case, "");
-        let mut loaded = None;
+
         for part in case.children().filter(Node::is_element) {
             let kind = part.tag_name().name();
             let passes = match kind {
                 "correct" | "incorrect" => {
                     folder.write("schema.rng", embedded(part));
-                    loaded = reader(&folder.path().join("schema.rng")).ok();
-                    loaded.is_some() == (kind == "correct")
+                    Schema::load(&Resolver::default(), &folder.path().join("schema.rng")).is_ok()
+                        == (kind == "correct")
                 }
                 "valid" | "invalid" => {
                     folder.write("instance.xml", embedded(part));
-                    violations(loaded.as_ref().unwrap(), &folder.path().join("instance.xml")).is_empty()
-                        == (kind == "valid")
+                    violations(&folder, "schema.rng", "instance.xml").is_empty() == (kind == "valid")
                 }
                 _ => continue,
             };

@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
 
-use super::{measure, reader, violations};
+use super::{measure, violations};
 use crate::common::Folder;
 
 const DTD: &str = "<!ELEMENT r (a, b, a*)> <!ELEMENT a EMPTY> <!ELEMENT b EMPTY>";
@@ -17,7 +17,7 @@ fn assert_close(found: f64, expected: f64) {
 
 fn checked(schema: &str, document: &str) -> Vec<String> {
     let folder = Folder::with(&[("s.rnc", schema), ("d.xml", document)]);
-    violations(&reader(&folder.path().join("s.rnc")).unwrap(), &folder.path().join("d.xml"))
+    violations(&folder, "s.rnc", "d.xml")
 }
 
 #[test]
@@ -150,8 +150,8 @@ fn violations_give_the_line_what_was_found_and_what_was_allowed() {
     let expected = [
         "2: in p: found z, allowed q or its end",
         "2: in q: found \"never\", allowed date",
-        "3: in p: found @n=\"one\", allowed \"none\" or int",
         "3: in p: found @m, allowed @xml:lang",
+        "3: in p: found @n=\"one\", allowed \"none\" or int",
         "4: in p: missing @n",
         "5: in p: found text, allowed q or its end",
         "6: in p: found q in no namespace, allowed q in namespace urn:x",

@@ -2,7 +2,7 @@
 
 /// `digits * 2^scale`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Wide {
+pub(super) struct Scaled {
     pub digits: f64,
     pub scale: i32,
 }
@@ -18,7 +18,7 @@ pub(super) const fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(((biased & !(biased >> 31)) as u64) << 52)
 }
 
-impl Wide {
+impl Scaled {
     pub const fn plain(digits: f64) -> Self {
         Self { digits, scale: 0 }
     }

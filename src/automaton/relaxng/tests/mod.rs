@@ -1,30 +1,31 @@
-//! States, validity and C(A, B) against their definitions, on random grammars.
+//! States, validity, differences and C(A, B) against their definitions, on random grammars.
+
+mod samples;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use dtdsim::Reader;
-use dtdsim::Schema;
-use dtdsim::internals::Grammar;
-use dtdsim::internals::Resource;
-use dtdsim::internals::{Element, Handler, Place};
-use dtdsim::internals::{Event, GrammarTyper};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::samples::{Model, Node, Sample, tag};
-use super::{measure, reader};
-use crate::common::Folder;
+use self::samples::{Item, Model, Node, Sample, tag};
+use super::{Difference, Event, GrammarTyper, Side, differences};
+use crate::resource::{Resolver, Resource};
+use crate::schema::relaxng::Grammar;
+use crate::schema::{Models, Schema};
+use crate::xml::{Element, Handler, Place};
+use crate::{Comparison, Measure, Reader, Result, Strays, View};
 
-/// A random grammar that meets the restrictions, saved as `name`.
-fn loaded(folder: &Folder, name: &str, mut sample: impl FnMut() -> Sample) -> (Sample, Reader) {
-    loop {
-        let sample = sample();
-        folder.write(name, sample.to_string());
-        if let Ok(reader) = reader(&folder.path().join(name)) {
-            return (sample, reader);
-        }
-    }
+fn parsed(text: &str) -> Option<Arc<Grammar>> {
+    Grammar::parse(&Resolver::default(), &Resource::named("s".as_ref()), text).ok().map(Arc::new)
+}
+
+/// A random grammar that meets the restrictions.
+fn loaded(sample: impl FnMut() -> Sample) -> (Sample, Arc<Grammar>) {
+    std::iter::repeat_with(sample)
+        .find_map(|sample| Some((parsed(&sample.to_string())?, sample)))
+        .map(|(grammar, sample)| (sample, grammar))
+        .unwrap()
 }
 
 /// Numbers a document's tags, and keeps what the typer hands back.
@@ -39,10 +40,10 @@ impl Recorder {
         Self { typer, tags: 0, events: Vec::new() }
     }
 
-    fn record(&mut self, reader: &Reader, grammar: &Arc<Grammar>, document: &Resource) {
+    fn record(&mut self, grammar: &Arc<Grammar>, document: &Resource) {
         self.typer.begin(grammar);
         (self.tags, self.events) = (0, Vec::new());
-        reader.parser().parse(document, self).unwrap();
+        Reader::default().parser().parse(document, self).unwrap();
         let tokens = self.events.iter().map(|&(Event::Start(token, _) | Event::End(token))| token);
         assert!(tokens.eq(1..=self.tags), "every tag comes back, in order");
     }
@@ -63,13 +64,13 @@ impl Recorder {
 }
 
 impl Handler for Recorder {
-    fn start(&mut self, element: &Element) -> dtdsim::Result<()> {
+    fn start(&mut self, element: &Element) -> Result<()> {
         self.tags += 1;
         self.typer.start(element, self.tags, &mut |event| self.events.push(event));
         Ok(())
     }
 
-    fn end(&mut self) -> dtdsim::Result<()> {
+    fn end(&mut self) -> Result<()> {
         self.tags += 1;
         self.typer.end(self.tags, &mut |event| self.events.push(event));
         Ok(())
@@ -86,22 +87,21 @@ impl Handler for Recorder {
 
 #[test]
 fn states_and_validity_are_those_of_the_definition() {
-    let (folder, mut valid, mut invalid) = (Folder::with(&[]), 0, 0);
+    let (folder, mut valid, mut invalid) = (tempfile::tempdir().unwrap(), 0, 0);
     let document = Resource::named(&folder.path().join("d.xml"));
     let [mut checking, mut counting] =
         [GrammarTyper::validating(), GrammarTyper::default()].map(Recorder::new);
     for seed in 0..250 {
         let random = &mut Pcg64::seed_from_u64(seed);
-        let (sample, reader) = loaded(&folder, "s.rnc", || Sample::random(random, |_, _| true));
-        let Schema::RelaxNg(grammar) = reader.schema() else { panic!("seed {seed} is no grammar") };
+        let (sample, grammar) = loaded(|| Sample::random(random, |_, _| true));
         for _ in 0..10 {
             let mut root = sample.document(random);
             (0..random.random_range(0..4) / 3).for_each(|_| root.damage(random));
-            folder.write("d.xml", root.to_string());
-            checking.record(&reader, grammar, &document);
-            counting.record(&reader, grammar, &document);
+            std::fs::write(document.path(), root.to_string()).unwrap();
+            checking.record(&grammar, &document);
+            counting.record(&grammar, &document);
             let case = format!("seed {seed}\n{sample}\n{root}\n{:?}", checking.typer.violations());
-            let found = checking.typer.violations().is_empty().then(|| checking.states(grammar));
+            let found = checking.typer.violations().is_empty().then(|| checking.states(&grammar));
             assert_eq!(found, sample.assign(&root), "{case}");
             assert_eq!(counting.events, checking.events, "{case}");
             *(if found.is_some() { &mut valid } else { &mut invalid }) += 1;
@@ -159,14 +159,16 @@ fn coemission_is_the_sum_over_trees() {
     };
     let mut informative = 0;
     for seed in 0..40 {
-        let (folder, random) = (Folder::with(&[]), &mut Pcg64::seed_from_u64(seed));
-        let (sample, _) = loaded(&folder, "s.rnc", || Sample::random(random, is_finite));
-        let [a, b] = ["a", "b"].map(|collection| {
+        let (folder, random) = (tempfile::tempdir().unwrap(), &mut Pcg64::seed_from_u64(seed));
+        let (sample, grammar) = loaded(|| Sample::random(random, is_finite));
+        let collections = ["a", "b"].map(|name| folder.path().join(name));
+        let [a, b] = collections.each_ref().map(|collection| {
+            std::fs::create_dir(collection).unwrap();
             let mut tally = Tally::default();
             let documents = std::iter::repeat_with(|| sample.document(random)).take(200);
             let valid = documents.filter_map(|root| Some((sample.assign(&root)?, root)));
             for (number, (states, root)) in valid.take(6).enumerate() {
-                folder.write(&format!("{collection}/{number}.xml"), root.to_string());
+                std::fs::write(collection.join(format!("{number}.xml")), root.to_string()).unwrap();
                 tally.add(None, &[root], &mut states.into_iter());
             }
             (!tally.0.is_empty()).then(|| tally.enumerate(None, None))
@@ -174,11 +176,55 @@ fn coemission_is_the_sum_over_trees() {
         let (Some(a), Some(b)) = (a, b) else { continue };
         let expected: f64 = a.iter().filter_map(|(tree, p)| Some(p * b.get(tree)?)).sum();
         let differs = |schema| {
-            (measure(&folder, &format!("a b --measure coemission --schema {schema}")) - expected).abs()
-                > 1e-12
+            let reader = Reader::new(Resolver::default(), View::default(), schema);
+            let counts =
+                crate::count(&reader, &reader.collections(&collections).unwrap(), Strays { keep: true })
+                    .unwrap();
+            let comparison = Comparison::new(&[&counts[0], &counts[1]], Measure::Coemission, None).unwrap();
+            (comparison.between(0, 1).unwrap().to_f64() - expected).abs() > 1e-12
         };
-        assert!(!differs("s.rnc"), "seed {seed}\n{sample}");
-        informative += usize::from(differs("none"));
+        assert!(!differs(Schema::RelaxNg(grammar)), "seed {seed}\n{sample}");
+        informative += usize::from(differs(Schema::None));
     }
     assert!(informative >= 10, "the states mattered in only {informative} cases");
+}
+
+#[test]
+fn examples_are_the_shortest_that_enumeration_finds() {
+    const LONGEST: u32 = 4;
+    let words: Vec<Vec<Item>> = (0..=LONGEST)
+        .flat_map(|length| {
+            (0..3_usize.pow(length))
+                .map(move |code| (0..length).map(|at| Some(code / 3_usize.pow(at) % 3)).collect())
+        })
+        .collect();
+    let random = &mut Pcg64::seed_from_u64(8);
+    let mut models = std::iter::repeat_with(|| Model::random(random, 3)).filter_map(|model| {
+        let is_plain = model.states().iter().all(|&state| state < 3)
+            && !["text", "attribute"].iter().any(|word| model.to_string().contains(word));
+        let children: String =
+            (0..3).map(|state| format!("s{state} = element e{state} {{ empty }} ")).collect();
+        let text = is_plain.then(|| format!("start = element r {{ {model} }} {children}"))?;
+        Some((model, Models::RelaxNg(parsed(&text)?)))
+    });
+    for _ in 0..600 {
+        let [old, new] = [(); 2].map(|()| models.next().unwrap());
+        let found = differences(&old.1, &new.1).unwrap();
+        for (side, own, other) in [(Side::Old, &old.0, &new.0), (Side::New, &new.0, &old.0)] {
+            let tells_apart = |word: &[Item]| own.matches(None, word) && !other.matches(None, word);
+            let example: Option<Vec<Item>> = found.iter().find_map(|(_, difference)| match difference {
+                Difference::Children(only, names) if *only == side => {
+                    Some(names.iter().map(|name| name.as_str()[1..].parse().ok()).collect())
+                }
+                _ => None,
+            });
+            assert!(example.as_deref().is_none_or(tells_apart), "{own} against {other}: {example:?}");
+            let length = example.map(|word| word.len()).filter(|&length| length <= LONGEST as usize);
+            assert_eq!(
+                length,
+                words.iter().find(|word| tells_apart(word)).map(Vec::len),
+                "{own} against {other}"
+            );
+        }
+    }
 }
