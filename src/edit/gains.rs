@@ -157,7 +157,7 @@ impl Gains {
     }
 
     /// The gain of mapping `from` to `to`, which is a loss where the relabelling is dear.
-    #[inline]
+    #[inline(always)]
     pub fn signed(&self, from: LabelId, to: LabelId) -> i64 {
         (self.delete[from as usize] + self.insert[to as usize]) as i64 - self.relabel(from, to) as i64
     }

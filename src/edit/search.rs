@@ -2,7 +2,8 @@
 //!
 //! Each query's targets are bounded by their labels' counts, and the few with the lowest bounds are
 //! measured. That rules most of the others out. Those left are bounded as strings, many queries at
-//! a time, and then measured in order of their bounds until none can be wanted.
+//! a time, and then measured in order of their bounds until none can be wanted. Where the bounds
+//! leave much of a row open, the whole row is computed, which costs far less for each distance.
 
 use std::collections::BinaryHeap;
 use std::sync::Mutex;
@@ -21,6 +22,9 @@ const LONGEST_STRING: usize = 8000;
 /// Aligning a target with a line of queries costs about as much as measuring this many of them,
 /// if they are small and if they are large.
 const WORTH_ALIGNING: [usize; 2] = [2, 10];
+
+/// A whole row costs about as much as measuring one in so many of its targets singly.
+const WORTH_A_ROW: usize = 3;
 
 /// Which of a tree's neighbours a search is for. By default, all of them.
 #[derive(Clone, Copy, Debug, Default)]
@@ -70,7 +74,11 @@ impl Engine {
         let found = groups.flat_map(|rows| search.run(rows.par_iter().map(|&row| &queries[row])));
         let mut found: Vec<_> = rows.iter().zip(found.collect::<Vec<_>>()).collect();
         found.sort_unstable_by_key(|&(row, _)| row);
-        found.into_iter().map(|(_, neighbours)| neighbours).collect()
+        let broad = Vec::from_iter(
+            found.iter().filter(|(_, found)| found.is_none()).map(|&(&row, _)| queries[row].clone()),
+        );
+        let mut broad = search.by_whole_rows(&broad).into_iter();
+        found.into_iter().filter_map(|(_, neighbours)| neighbours.or_else(|| broad.next())).collect()
     }
 }
 
@@ -126,7 +134,11 @@ struct Search<'a, O> {
 }
 
 impl<O: Observer> Search<'_, O> {
-    fn run<'q>(&self, queries: impl IndexedParallelIterator<Item = &'q Query>) -> Vec<Vec<Neighbour>> {
+    /// `None` for a query that is best answered by its whole row.
+    fn run<'q>(
+        &self,
+        queries: impl IndexedParallelIterator<Item = &'q Query>,
+    ) -> Vec<Option<Vec<Neighbour>>> {
         let mut hunts: Vec<Hunt> = queries.map(|query| self.begin(query)).collect();
         let size = |hunt: &Hunt| self.engine.trees[hunt.query.tree].forest.len();
         let short = hunts.partition_point(|hunt| size(hunt) <= LONGEST_STRING);
@@ -137,7 +149,34 @@ impl<O: Observer> Search<'_, O> {
         } else {
             hunts[..short].par_chunks_mut(u16::PER_LINE).for_each(|hunts| self.tighten::<u16>(hunts));
         }
-        hunts.into_par_iter().with_max_len(1).map(|hunt| self.finish(hunt)).collect()
+        hunts
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|hunt| (!self.is_broad(&hunt)).then(|| self.finish(hunt)))
+            .collect()
+    }
+
+    /// A large tree's distances are cut short at the limit, so its row is never worth it.
+    fn is_broad(&self, Hunt { query, open, .. }: &Hunt) -> bool {
+        let size = |column: usize| self.engine.trees[self.targets[column]].forest.len();
+        self.wanted.count.is_none()
+            && self.engine.is_small(query.tree)
+            && WORTH_A_ROW * open.len() > query.among.len()
+            && WORTH_A_ROW * open.iter().map(|&(_, column)| size(column)).sum::<usize>()
+                > query.among.clone().map(size).sum()
+    }
+
+    fn by_whole_rows(&self, queries: &[Query]) -> Vec<Vec<Neighbour>> {
+        let within = self.wanted.within.unwrap_or(f64::MAX).abs();
+        let wanted = |(query, row): (&Query, Vec<f64>)| {
+            let all = query.among.clone().zip(row).map(|(column, distance)| Neighbour {
+                tree: self.targets[column],
+                column,
+                distance,
+            });
+            all.filter(|near| near.tree != query.tree && near.distance <= within).collect()
+        };
+        queries.iter().zip(self.engine.table(queries, self.targets, self.observer)).map(wanted).collect()
     }
 
     fn begin<'q>(&self, query: &'q Query) -> Hunt<'q> {

@@ -122,6 +122,7 @@ impl<'a> Selkow<'a> {
     }
 
     /// The gain of two subtrees, if no alignment is needed for it.
+    #[inline(always)]
     fn at_once(&self, [a, b]: [Child; 2]) -> Option<u64> {
         if a.size == 1 || b.size == 1 {
             return Some(self.gains.of(a.label, b.label));
@@ -152,6 +153,7 @@ impl<'a> Selkow<'a> {
         finished.unwrap_or(0)
     }
 
+    #[inline(always)]
     fn begin(&mut self, parents: [Child; 2]) -> Alignment {
         let (row, second) = (self.rows.len(), self.families[1].children(parents[1]));
         self.rows.resize(row + second.len() + 1, 0);

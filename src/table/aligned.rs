@@ -10,6 +10,9 @@ use super::{Cell, Precision, printable};
 /// The space after each column.
 const GAP: u16 = 2;
 
+/// A table with more cells is written in pages, each with its header, so that memory stays flat.
+const PAGE_CELLS: usize = 100_000;
+
 /// A table held until its widths are known.
 pub struct Aligned {
     /// The header, and then the rows.
@@ -40,6 +43,16 @@ impl Aligned {
             column.has_numbers |= !matches!(cell, Cell::Text(_) | Cell::Empty);
         }
         self.rows.push(row);
+    }
+
+    /// Writes the rows so far if they fill a page, which more rows are to follow.
+    pub fn turn_page(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        if (self.rows.len() - 1) * self.columns.len() >= PAGE_CELLS {
+            self.write(out)?;
+            writeln!(out)?;
+            self.rows.truncate(1);
+        }
+        Ok(())
     }
 
     /// Writes the table, within the width of the terminal if there is one.
@@ -95,6 +108,20 @@ impl Aligned {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_table_is_written_as_it_goes_and_loses_no_row() {
+        let (mut table, mut out) = (Aligned::new(["n"].into_iter()), Vec::new());
+        for number in 0..=PAGE_CELLS {
+            table.turn_page(&mut out).unwrap();
+            table.add([Cell::from(number)].into_iter());
+        }
+        assert_eq!(table.rows.len(), 2);
+        table.write(&mut out).unwrap();
+        assert!(
+            str::from_utf8(&out).unwrap().split_whitespace().flat_map(str::parse::<usize>).eq(0..=PAGE_CELLS)
+        );
+    }
 
     #[test]
     fn a_wide_matrix_is_cut_into_panels() {

@@ -28,7 +28,7 @@ pub enum Style {
     Markdown,
 }
 
-/// Writes a table row by row. Only [`Style::Aligned`] holds its rows in memory.
+/// Writes a table row by row. Only [`Style::Aligned`] holds any in memory.
 pub struct TableWriter<'w> {
     encoder: Encoder<'w>,
     /// Scratch space, so that a cell costs no allocation.
@@ -72,7 +72,10 @@ impl<'w> TableWriter<'w> {
         let (cells, text) = (cells.into_iter(), &mut self.text);
         text.clear();
         match &mut self.encoder {
-            Encoder::Aligned { table, .. } => table.add(cells),
+            Encoder::Aligned { out, table } => {
+                table.turn_page(out)?;
+                table.add(cells);
+            }
             Encoder::Delimited { out, for_spreadsheet } => {
                 for cell in cells {
                     text.clear();
