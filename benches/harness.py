@@ -52,9 +52,12 @@ class Row:
         return None if self.baseline_seconds is None else self.baseline_seconds / self.seconds
 
 
-def measure(command: Command, runs: int = 3, limit: float = 600) -> Timing:
-    """The fastest of `runs` runs, each stopped after `limit` seconds. Output is discarded."""
-    return min((_run_once(command, limit) for _ in range(runs)), key=lambda timing: timing.wall)
+def measure(command: Command, runs: int = 3, limit: float = 600, finding: int = 1) -> Timing:
+    """The fastest of `runs` runs, each stopped after `limit` seconds. Output is discarded.
+
+    The exit status `finding` is a result too: a difference, or a broken file.
+    """
+    return min((_run_once(command, limit, finding) for _ in range(runs)), key=lambda timing: timing.wall)
 
 
 def dtdsim(*arguments: str | Path, threads: int = 1, runs: int = 3) -> Timing:
@@ -72,7 +75,7 @@ def _environment() -> dict[str, str]:
     return {**os.environ, "XML_CATALOG_FILES": str(data("schemas/catalog.xml"))}
 
 
-def _run_once(command: Command, limit: float) -> Timing:
+def _run_once(command: Command, limit: float, finding: int) -> Timing:
     environment = _environment()
     with tempfile.NamedTemporaryFile("r") as memory, tempfile.TemporaryFile("w+") as errors:
         # GNU time measures memory, since a child of Python starts with Python's own peak.
@@ -83,8 +86,7 @@ def _run_once(command: Command, limit: float) -> Timing:
         wall = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
         timed_out = process.returncode == 124
-        # Status 1 is a result too: a difference, or an invalid file.
-        if process.returncode not in (0, 1) and not timed_out:
+        if process.returncode not in (0, finding) and not timed_out:
             errors.seek(0)
             sys.exit(f"{shlex.join(map(str, command))[:300]} failed:\n{errors.read()[-2000:]}")
         return Timing(wall, usage.ru_utime + usage.ru_stime, int(memory.read()) / 1000, timed_out)

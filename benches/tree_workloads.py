@@ -1,5 +1,6 @@
 """The inputs of the edit distance suites."""
 
+import functools
 import random
 import re
 import subprocess
@@ -9,7 +10,7 @@ from copy import deepcopy
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness import DTDSIM, SCRATCH, Command, data
+from harness import DTDSIM, SCRATCH, Command, data, output
 
 REAL = [
     "swissprot",
@@ -24,10 +25,36 @@ REAL = [
 ]
 NEAR = ["near10.pairs", "near100.pairs"]
 SHAPES = [f"shape-{shape}.pairs" for shape in ["left", "right", "binary", "random", "mixed", "zigzag"]]
+# Made up here: 200,000 pairs of random trees with 3 to 12 nodes.
+TINY = "tiny.pairs"
 
 
 def brackets(workload: str) -> Path:
-    return data(f"trees/{workload}.bracket")
+    return _tiny_trees() if workload == TINY else data(f"trees/{workload}.bracket")
+
+
+def distances(workload: str) -> Path:
+    """The pairs by line numbers, and their distances, which the peers check."""
+    if workload != TINY:
+        return data(f"trees/{workload}.dist")
+    rows, file = output("ted", *arguments(TINY))[1:], SCRATCH / "tiny.dist"
+    file.write_text("".join(f"{2 * pair + 1} {2 * pair + 2} {row[2]}\n" for pair, row in enumerate(rows)))
+    return file
+
+
+@functools.cache
+def _tiny_trees() -> Path:
+    draw, file = random.Random(1), SCRATCH / "tiny.bracket"
+
+    def tree(nodes: int) -> str:
+        children, left = "", nodes - 1
+        while left:
+            size = draw.randint(1, left)
+            children, left = children + tree(size), left - size
+        return f"{{{draw.choice('abcdefgh')}{children}}}"
+
+    file.write_text("".join(f"{tree(draw.randint(3, 12))}\n" for _ in range(400_000)))
+    return file
 
 
 def arguments(workload: str) -> list[str | Path]:

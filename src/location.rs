@@ -42,6 +42,13 @@ impl Location {
     }
 }
 
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.file)?;
+        [self.line, self.column].iter().take_while(|&&n| n > 0).try_for_each(|n| write!(f, ":{n}"))
+    }
+}
+
 /// How many lines end in `text`.
 pub(crate) fn line_ends(text: &[u8]) -> u64 {
     let Some((&last, rest)) = text.split_last() else { return 0 };
@@ -51,22 +58,15 @@ pub(crate) fn line_ends(text: &[u8]) -> u64 {
 
 /// At how many places the bytes of two equally long texts pass `test`.
 fn count_pairs(a: &[u8], b: &[u8], test: impl Fn(u8, u8) -> bool) -> u64 {
-    // Sums that fit in a byte vectorise well.
-    const CHUNK: usize = 192;
+    // Sums of a fixed length that fit in a byte vectorise well.
+    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks::<128>(), b.as_chunks::<128>());
+    let mut count = a_rest.iter().zip(b_rest).filter(|&(&a, &b)| test(a, b)).count() as u64;
     dispatch!(Level::new(), _simd => {
-        let mut count = 0;
-        for (a, b) in a.chunks(CHUNK).zip(b.chunks(CHUNK)) {
-            count += u64::from(a.iter().zip(b).map(|(&a, &b)| u8::from(test(a, b))).sum::<u8>());
+        for (a, b) in a_chunks.iter().zip(b_chunks) {
+            count += u64::from((0..128).map(|at| u8::from(test(a[at], b[at]))).sum::<u8>());
         }
-        count
-    })
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.file)?;
-        [self.line, self.column].iter().take_while(|&&n| n > 0).try_for_each(|n| write!(f, ":{n}"))
-    }
+    });
+    count
 }
 
 #[cfg(test)]
@@ -76,7 +76,7 @@ mod tests {
     #[test]
     fn lines_and_columns_are_right_across_chunks() {
         for end in ["\n", "\r\n", "\r"] {
-            for count in [1, 63, 64, 96, 191, 192, 193, 600] {
+            for count in [1, 63, 64, 127, 128, 129, 600] {
                 let text = format!("x{end}").repeat(count) + &end.repeat(count) + &"é".repeat(count);
                 let place = Location::in_text("f", &text, text.len());
                 assert_eq!((place.line, place.column), (2 * count as u64 + 1, count as u64 + 1));

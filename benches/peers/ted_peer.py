@@ -1,4 +1,4 @@
-"""`ted_peer.py x-ted|edist TREES DISTANCES STEP` recomputes every STEP-th distance with a package."""
+"""`ted_peer.py x-ted|edist TREES DISTANCES` recomputes the distances with a package."""
 
 import importlib
 import re
@@ -40,12 +40,12 @@ def measure(package: str) -> Callable[[Tree, Tree], int]:
     return lambda a, b: int(edist(a.labels, a.children, b.labels, b.children))
 
 
-def main(package: str, trees_file: str, distances_file: str, step: str) -> int:
+def main(package: str, trees_file: str, distances_file: str) -> int:
     distance = measure(package)
     # x-ted imports more on its first call, which belongs to its start.
     distance(parse("{a}"), parse("{b}"))
     trees = [parse(line) for line in Path(trees_file).read_text().splitlines()]
-    for line in Path(distances_file).read_text().splitlines()[:: int(step)]:
+    for line in Path(distances_file).read_text().splitlines():
         a, b, expected = map(int, line.split())
         if distance(trees[a - 1], trees[b - 1]) != expected:
             print(f"{package} disagrees on {line}", file=sys.stderr)

@@ -1,5 +1,6 @@
 """Every command, option family and format, on tiny inputs and on corpora that nothing was tuned on."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -30,11 +31,12 @@ def tiny() -> Iterator[Row]:
 
 def beside(command: str, base: str, inputs: list[Path], workload: str) -> Row:
     own, baseline = (dtdsim(*words.split(), *inputs, runs=2) for words in (command, base))
-    return Row(command, workload, own.wall, own.megabytes, f"`{base}`", baseline.wall)
+    shown = re.sub(r" -o \S+", "", command)
+    return Row(shown, workload, own.wall, own.megabytes, f"`{base}`", baseline.wall)
 
 
 def growing() -> Iterator[Row]:
-    """Ten times the files should take no more than ten times as long."""
+    """Ten times the files should take no more than ten times as long, or a hundred for all pairs."""
     commands = ["tree", "stats", "audit", "classify --leave-one-out --train", f"fit -o {SCRATCH}/x.profile"]
     for corpus in ("musicxml", "docbook"):
         usual = collections(data(corpus))
@@ -44,6 +46,11 @@ def growing() -> Iterator[Row]:
             small, big = (dtdsim(*command.split(), *inputs[:count], runs=2) for inputs in (usual, large))
             workload = f"{corpus} x 10: {describe(large[:count])}"
             yield Row(command.split()[0], workload, big.wall, big.megabytes, "a tenth of it", small.wall)
+    one = copies("dita", 1)
+    for command in ["ted", "matrix --each"]:
+        small, big = (dtdsim(*command.split(), folder, runs=1) for folder in (one, copies("dita", 10)))
+        workload = "dita x 10: 100 times the pairs"
+        yield Row(command, workload, big.wall, big.megabytes, "a tenth of it", small.wall)
 
 
 def options() -> Iterator[Row]:
@@ -51,17 +58,41 @@ def options() -> Iterator[Row]:
     views = ["--root body --ignore note --unwrap hi --namespaces", "--text=content", "--schema none"]
     for option in [*views, "--all --smooth 1", "--group-by titleStmt/author"]:
         yield beside(f"matrix {option}", "matrix", perseus, "tei-p4-perseus")
-    for option in ["--normalise", "--ops subtree", "--top 3", "--cluster", "--text=content"]:
+    for option in ["--normalise", "--ops subtree", "--top 3", "--within 1000", "--cluster", "--text=content"]:
         yield beside(f"ted {option}", "ted", [data("dita")], "dita, 14,535 pairs")
+    records = collections(data("records"))
+    for command in ["explain", "explain --measure cosine", "stats", "audit"]:
+        yield beside(f"{command} --text=content", "matrix --text=content", records, "records")
+    topics = collections(data("dita"))
+    yield beside("classify --by ted --leave-one-out --train", "ted", topics, "dita")
+    yield beside(f"train-ed --iterations 1 -o {SCRATCH}/x.model --classes", "ted", topics, "dita")
 
 
 def formats() -> Iterator[Row]:
     base = "matrix --each --measure js"
     for name in ["table", "csv", "json", "markdown", "phylip", "newick", "svg", "html"]:
         yield beside(f"{base} --format {name}", base, [data("svg")], "svg, 100 x 100")
+    old, new = data("schemas/docbook/4.5/docbookx.dtd"), data("schemas/docbook/5.0/docbook.rng")
+    loading = measure(["xmllint", "--noout", "--dtdvalid", old, _empty_paragraph()])
     for name in ["tsv", "dot"]:
-        own = dtdsim("schema", data("schemas/docbook/4.5/docbookx.dtd"), "--format", name)
-        yield Row(f"schema --format {name}", "DocBook 4.5", own.wall, own.megabytes)
+        own = dtdsim("schema", old, "--format", name)
+        yield Row(
+            f"schema --format {name}",
+            "DocBook 4.5",
+            own.wall,
+            own.megabytes,
+            "xmllint loading it",
+            loading.wall,
+        )
+    own, alone = dtdsim("schema", old, "--against", new), dtdsim("schema", new)
+    yield Row(
+        "schema --against", "DocBook 4.5 and 5.0", own.wall, own.megabytes, "`schema` on 5.0", alone.wall
+    )
+
+
+def _empty_paragraph() -> Path:
+    (SCRATCH / "para.xml").write_text("<para/>")
+    return SCRATCH / "para.xml"
 
 
 def library() -> Iterator[Row]:

@@ -28,7 +28,7 @@ def on_documents(x_ted: Command) -> Iterator[Row]:
         names = [f"{trees}:{line}" for line in range(1, len(trees.read_text().splitlines()) + 1)]
         pairs = write("pairs.tsv", [f"{a}\t{b}" for a, b in itertools.combinations(names, 2)])
         em = dtdsim("train-ed", "--pairs", pairs, *ONE_PASS, runs=1)
-        peer = Peer("x-ted", x_ted, workload).time(1, limit=120)
+        peer = Peer("x-ted", x_ted, workload).time(limit=120)
         joint, normalised = (
             dtdsim("ted", trees, "--model", MODEL, "--score", s, runs=1) for s in ["joint", "normalised"]
         )
@@ -85,7 +85,7 @@ def on_digits(x_ted: Command) -> Iterator[Row]:
         f"{a.split(':')[-1]} {int(b.split(':')[-1]) + len(some[0])} {distance}" for a, b, distance in rows
     ]
     sample = [*x_ted, write("both.bracket", some[0] + some[1])]
-    start, peer = (measure([*sample, write("sample.dist", part), "1"], runs=1).cpu for part in [[], lines])
+    start, peer = (measure([*sample, write("sample.dist", part)], runs=1).cpu for part in [[], lines])
     peer = (peer - start) * len(digits.TRAIN) * len(digits.TEST) / len(lines)
 
     workload, remark = "24 million digit pairs", f"x-ted timed on {len(lines):,} pairs"

@@ -14,7 +14,7 @@ UNSEEN_CORPORA = ["tei-p4-perseus", "musicxml", "dita", "svg", "records", "docbo
 def xmlwf(folders: list[Path]) -> Timing:
     """One process checks every file, goes on after a broken one, and reads no DTD."""
     files = [file for folder in folders for file in documents(folder)]
-    return measure(["bash", "-c", 'xmlwf -k "$@"; exit $(($? > 2 ? 2 : 0))', "xmlwf", *files], runs=5)
+    return measure(["xmlwf", "-k", *files], runs=10, finding=2)
 
 
 def xmllint(folder: Path) -> Timing:
@@ -22,7 +22,7 @@ def xmllint(folder: Path) -> Timing:
 
 
 def beside_xmlwf(command: str, workload: str, folders: list[Path], peer: Timing, threads: int = 1) -> Row:
-    ours = dtdsim(*command.split(), *folders, threads=threads, runs=5)
+    ours = dtdsim(*command.split(), *folders, threads=threads, runs=10)
     label = f"{command} -j{threads}"
     return Row(label, f"{workload}: {describe(folders)}", ours.wall, ours.megabytes, "xmlwf", peer.wall)
 

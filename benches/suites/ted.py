@@ -12,8 +12,8 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
-from harness import REPOSITORY, SCRATCH, Command, Row, Timing, data, dtdsim, measure
-from tree_workloads import NEAR, REAL, SHAPES, arguments, brackets
+from harness import REPOSITORY, SCRATCH, Command, Row, Timing, dtdsim, measure
+from tree_workloads import NEAR, REAL, SHAPES, TINY, arguments, brackets, distances
 
 PEERS = REPOSITORY / "benches" / "peers"
 
@@ -37,18 +37,17 @@ class Peer:
     def __init__(self, name: str, command: Command, workload: str) -> None:
         self.name, self.workload = name, workload
         self.command = [*command, brackets(workload)]
-        self.start = measure([*self.command, os.devnull, "1"], runs=1).cpu
+        self.start = measure([*self.command, os.devnull], runs=1).cpu
 
-    def time(self, step: int, limit: float) -> Timing:
-        distances = data(f"trees/{self.workload}.dist")
-        timing = measure([*self.command, distances, str(step)], runs=1, limit=limit + self.start)
+    def time(self, limit: float) -> Timing:
+        timing = measure([*self.command, distances(self.workload)], runs=1, limit=limit + self.start)
         return replace(timing, cpu=timing.cpu - self.start)
 
 
 def fastest(peers: list[Peer], limit: float) -> tuple[Peer, Timing]:
-    best, least = peers[0], peers[0].time(1, limit)
+    best, least = peers[0], peers[0].time(limit)
     for peer in peers[1:]:
-        timing = peer.time(1, limit=least.wall)
+        timing = peer.time(limit=least.wall)
         if not timing.timed_out and timing.cpu < least.cpu:
             best, least = peer, timing
     return best, least
@@ -58,7 +57,7 @@ def compare(workload: str, commands: dict[str, Command]) -> Row:
     own = dtdsim("ted", *arguments(workload))
     peers = [Peer(name, command, workload) for name, command in commands.items()]
     if workload == "large.pairs":
-        timings = [(peer, peer.time(1, limit=60)) for peer in peers]
+        timings = [(peer, peer.time(limit=60)) for peer in peers]
         peer, timing = min(timings, key=lambda pair: pair[1].cpu)
         lean, least = min(timings, key=lambda pair: pair[1].megabytes)
         remark = f"leanest peer: {lean.name}, {least.megabytes:.0f} MB"
@@ -79,6 +78,7 @@ def run() -> Iterator[Row]:
     yield Row("ted", "geometric mean of the nine above", own, None, "fastest peer", others)
     # The peer that is safe on any shape goes first, so that it sets the others' limit.
     yield from (compare(workload, dict(sorted(peers.items()))) for workload in SHAPES)
+    yield compare(TINY, peers)
     near: dict[str, Command] = {"x-ted": peers["x-ted"]}
     if "TOPDIFF" in os.environ:
         near = {"TopDiff": [os.environ["TOPDIFF"]]}

@@ -62,7 +62,7 @@ struct Graph {
 impl TreeAutomaton {
     /// Gives each transition its relative frequency.
     pub fn estimate(counts: &Counts) -> Self {
-        Estimator::new(counts).normalised(|_, count, _| count as f64)
+        Estimator::new(counts).plain()
     }
 
     /// The value of `chance`, which is never 0.
@@ -140,9 +140,29 @@ impl Estimator {
     pub fn new(pool: &Counts) -> Self {
         let roots = pool.roots.iter().map(|(&root, &count)| (Choice::Root(root), count));
         let steps = pool.transitions.iter().map(|(&step, &count)| (Choice::Step(step), count));
-        let mut choices: Vec<_> = roots.chain(steps).filter(|&(_, count)| count > 0).collect();
-        choices.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+        let mut choices: Vec<_> = roots.chain(steps).collect();
+        choices.sort_unstable();
+        Self::of_sorted(choices)
+    }
+
+    /// The same for the pool less `part` of it.
+    pub fn without(&self, part: &Counts) -> Self {
+        Self::of_sorted(
+            self.choices
+                .iter()
+                .map(|&(choice, count)| (choice, count.saturating_sub(choice.count_in(part))))
+                .collect(),
+        )
+    }
+
+    fn of_sorted(mut choices: Vec<(Choice, u64)>) -> Self {
+        choices.retain(|&(_, count)| count > 0);
         Self { graph: Arc::new(Graph::new(&choices)), choices }
+    }
+
+    /// The automaton of the pool itself.
+    pub fn plain(&self) -> TreeAutomaton {
+        self.normalised(|_, count, _| count as f64)
     }
 
     /// The automaton of `counts`, which are part of the pool, after adding `pseudo_counts` at each

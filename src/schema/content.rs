@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::Label;
 
@@ -116,11 +116,8 @@ impl Declarations {
 
 /// Saved profiles hold these values, so the bytes hashed must never change.
 fn fingerprint(contents: &BTreeMap<Label, Arc<Content>>) -> u64 {
-    let mut hasher = Xxh3::new();
-    let mut word = |text: &str| {
-        hasher.update(text.as_bytes());
-        hasher.update(b" ");
-    };
+    let mut words = String::new();
+    let mut word = |text: &str| words.extend([text, " "]);
     for (name, content) in contents {
         word("<");
         word(name.as_str());
@@ -141,5 +138,5 @@ fn fingerprint(contents: &BTreeMap<Label, Arc<Content>>) -> u64 {
             }),
         }
     }
-    hasher.digest()
+    xxh3_64(words.as_bytes())
 }

@@ -6,7 +6,7 @@ use super::{Evidence, Scratch, coemission};
 use crate::Result;
 use crate::corpus::{self, Strays};
 use crate::input::{Collection, Reader, Source};
-use crate::model::{Counts, TreeAutomaton};
+use crate::model::{Counts, Estimator};
 use crate::resource::Resource;
 use crate::solve::Wide;
 
@@ -43,10 +43,8 @@ impl<'a> Ruler<'a> {
         let own_counts =
             corpus::count(reader, &Vec::from_iter(suspects.iter().map(alone)), Strays::default())?;
         let weigh = |scratch: &mut Scratch, (suspect, own): (Self, Counts)| {
-            let all = &collections[suspect.collection].counts;
-            let mut others = all.clone();
-            others.subtract(&own);
-            let [with, without] = [all, &others].map(TreeAutomaton::estimate);
+            let all = Estimator::new(&collections[suspect.collection].counts);
+            let (with, without) = (all.plain(), all.without(&own).plain());
             Ok(Self {
                 sway: coemission(&with, &with, scratch)? / coemission(&without, &without, scratch)?,
                 ..suspect

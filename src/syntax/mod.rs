@@ -173,15 +173,16 @@ pub(crate) fn forbidden_character(text: &str) -> Option<Fault> {
     const BLOCK: usize = 256;
     // Branch-free, so that it vectorises. 0xEF leads U+FFFE and U+FFFF, among harmless others.
     let is_suspect = |byte: u8| ((byte < 0x20) & (byte != 9) & (byte != 10) & (byte != 13)) | (byte == 0xEF);
-    let mut suspects = Vec::new();
+    let ((blocks, rest), mut suspects) = (text.as_bytes().as_chunks::<BLOCK>(), Vec::new());
     dispatch!(Level::new(), _simd => {
-        for (start, block) in (0..).step_by(BLOCK).zip(text.as_bytes().chunks(BLOCK)) {
+        for (start, block) in (0..).step_by(BLOCK).zip(blocks) {
             if block.iter().fold(0, |any, &byte| any | u8::from(is_suspect(byte))) != 0 {
-                suspects.push(start..start + block.len());
+                suspects.push(start..start + BLOCK);
             }
         }
     });
-    suspects.into_iter().flatten().find_map(|offset| {
+    suspects.push(text.len() - rest.len()..text.len());
+    suspects.into_iter().flatten().filter(|&offset| is_suspect(text.as_bytes()[offset])).find_map(|offset| {
         let c = text.get(offset..)?.chars().next().filter(|&c| !is_char(c))?;
         Some(Fault::new(offset, format!("the character U+{:04X} is not allowed in XML", u32::from(c))))
     })
@@ -275,7 +276,7 @@ mod tests {
     fn the_block_scan_finds_what_a_plain_scan_does() {
         for c in ['\0', '\x1b', '\t', '\u{FFFD}', '\u{FFFE}', '\u{FFFF}', '\u{FEFF}'] {
             for before in 248..264 {
-                let text = format!("{}{c}é", "x".repeat(before));
+                let text = format!("{}{c}{}", "x".repeat(before), "é".repeat(before % 2 * 200));
                 assert_eq!(forbidden_character(&text).map(|fault| fault.offset), text.find(|c| !is_char(c)));
             }
         }

@@ -160,6 +160,8 @@ impl TreeBuilder {
 }
 
 /// The content of `buffer`. A small one is copied, so that the next tree need not grow it again.
-fn taken<T>(buffer: &mut Vec<T>) -> Vec<T> {
-    if buffer.len() < 1 << 14 { buffer.drain(..).collect() } else { std::mem::take(buffer) }
+fn taken<T: Copy>(buffer: &mut Vec<T>) -> Vec<T> {
+    let content = if buffer.len() < 1 << 14 { buffer.clone() } else { std::mem::take(buffer) };
+    buffer.clear();
+    content
 }

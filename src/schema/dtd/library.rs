@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::attribute_list::KnownAttributes;
+use super::first::First;
 use super::parser::Parser;
 use super::{Dtd, EntityValue, Parameter, Subset, find_part};
 use crate::resource::{ExternalId, Resolver, Resource};
@@ -16,6 +17,8 @@ use crate::{ErrorKind, Location, Result};
 pub struct DtdLibrary {
     /// By the DOCTYPE's text and its folder.
     doctypes: Cache<(String, Resource), Option<Parsed>>,
+    /// By the DOCTYPE's text alone, as parsed in the first folder that had it.
+    firsts: Cache<String, Option<Arc<First>>>,
     /// By file, and the parameter entities with which an internal subset changes its meaning.
     external_subsets: Cache<(Resource, Parameters), Result<Arc<Subset>>>,
     known_attributes: KnownAttributes,
@@ -23,7 +26,7 @@ pub struct DtdLibrary {
 }
 
 /// A DTD and the length of its DOCTYPE.
-type Parsed = (Arc<Dtd>, usize);
+pub type Parsed = (Arc<Dtd>, usize);
 type Parameters = BTreeMap<Arc<str>, Meaning>;
 
 /// What a parameter entity means, whichever folder declares it.
@@ -69,8 +72,18 @@ impl DtdLibrary {
         start: impl Fn() -> Location,
     ) -> Result<Parsed> {
         let parse = || self.parse(resolver, text, document, start());
+        let shared_or_parsed = || {
+            let folder = document.folder();
+            let first = self
+                .firsts
+                .get(text.into(), || Some(Arc::new(First::new(resolver, parse().ok()?, folder.clone()))));
+            first
+                .filter(|first| first.suits(resolver, &folder))
+                .map(|first| first.parsed.clone())
+                .or_else(|| parse().ok())
+        };
         // An error names its document, so each document gets its own.
-        self.doctypes.get((text.into(), document.folder()), || parse().ok()).map_or_else(parse, Ok)
+        self.doctypes.get((text.into(), document.folder()), shared_or_parsed).map_or_else(parse, Ok)
     }
 
     fn parse(&self, resolver: &Resolver, text: &str, document: &Resource, start: Location) -> Result<Parsed> {

@@ -4,6 +4,7 @@ mod attribute_list;
 mod attribute_value;
 mod declaration;
 mod files;
+mod first;
 mod input;
 mod library;
 mod parser;
@@ -53,6 +54,8 @@ struct Subset {
     entities: FxHashMap<Arc<str>, Entity>,
     parameters: FxHashMap<Arc<str>, Arc<Parameter>>,
     lacks_module: bool,
+    /// Whether a note on an undeclared parameter entity points at it.
+    has_undeclared: bool,
 }
 
 /// A parameter entity.

@@ -300,6 +300,7 @@ impl<'p> Parser<'p> {
             let note =
                 self.input.locate(Error::malformed(format!("%{name}; is not declared, so it was left out")));
             self.resolver.diagnostics().note_on(format!("undeclared %{name};"), note.to_string());
+            self.subset.has_undeclared = true;
         }
         (self.has_gap, self.subset.lacks_module) = (true, true);
     }

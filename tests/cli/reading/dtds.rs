@@ -92,3 +92,20 @@ fn a_schema_for_other_documents_gets_a_note() {
     folder.dtdsim("matrix b.xml --schema a.dtd").says(0, "--schema declares no element b");
     assert!(!folder.dtdsim("matrix a.xml b.xml --schema a.dtd").stderr.contains("--schema"));
 }
+
+#[test]
+fn one_doctype_means_each_folder_s_own_files() {
+    for (subset, own_file) in [
+        ("SYSTEM 'own.ent'", "<!ENTITY e '<NAME/>'>"),
+        ("[<!ENTITY % m SYSTEM 'own.ent'>%m;]", "<!ENTITY e '<NAME/>'>"),
+        ("SYSTEM '../all.dtd' [<!ENTITY % m SYSTEM 'own.ent'>]", "<!ENTITY e '<NAME/>'>"),
+        ("[<!ENTITY e SYSTEM 'own.ent'>]", "<NAME/>"),
+    ] {
+        let folder = Folder::with(&[("c/all.dtd", "%m;")]);
+        for name in ["a", "b"] {
+            folder.write(&format!("c/{name}/doc.xml"), format!("<!DOCTYPE r {subset}><r>&e;</r>"));
+            folder.write(&format!("c/{name}/own.ent"), own_file.replace("NAME", name));
+        }
+        assert_eq!(folder.dtdsim("tree c").ok(), "{r{a}}\n{r{b}}\n", "{subset}");
+    }
+}
