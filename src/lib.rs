@@ -49,6 +49,7 @@
 
 // A module imports only from the groups above its own.
 mod location;
+mod memo;
 mod prose;
 mod sync;
 

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::Label;
+use crate::memo::Memo;
 use crate::model::{Counts, Position, State, Transition};
 
 /// Numbers the transitions that one thread meets, and counts them for the document in hand.
@@ -10,7 +11,7 @@ use crate::model::{Counts, Position, State, Transition};
 pub struct Counter {
     slots: Vec<Slot>,
     slot_ids: FxHashMap<(State, Option<Position>), u32>,
-    steps: FxHashMap<(u32, Position), Step>,
+    steps: Memo<(u32, Position), Step>,
     transitions: Vec<Transition>,
     /// For each transition, how often this document took it.
     counts: Vec<u64>,
@@ -74,7 +75,7 @@ impl Counter {
         self.nodes += 1;
         let Some((slot, parent_line)) = self.open.pop() else { return self.open_root(position.child, line) };
         let step =
-            self.steps.get(&(slot, position)).copied().unwrap_or_else(|| self.learn_step(slot, position));
+            self.steps.get((slot, position)).copied().unwrap_or_else(|| self.learn_step(slot, position));
         self.take(step.transition, line);
         self.open.extend([(step.next, parent_line), (step.inside, line)]);
     }

@@ -1,10 +1,10 @@
 //! Applying a view to the events of a document.
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::sightings::{attribute_spellings, spellings};
 use super::{Sightings, TextLabel, View};
+use crate::memo::Memo;
 use crate::xml::{Attribute, Element, Handler, Name, Place};
 use crate::{Label, Result, syntax};
 
@@ -15,9 +15,9 @@ pub struct Viewer<'v> {
     is_default: bool,
     /// If not, every text leaf is on line 0.
     pub wants_lines: bool,
-    rules: FxHashMap<Name, Rule>,
+    rules: Memo<Name, Rule>,
     /// Whether an attribute of an element joins its label.
-    labelling: FxHashMap<(Name, Name), bool>,
+    labelling: Memo<(Name, Name), bool>,
     /// For each open element: its label if it is a node, and where its content stands.
     open: Vec<(Option<Label>, Zone)>,
     text: String,
@@ -167,24 +167,25 @@ impl<'v> Viewer<'v> {
 
     #[inline]
     fn rule(&mut self, name: Name) -> Rule {
-        self.rules.get(&name).copied().unwrap_or_else(|| self.learn_rule(name))
+        self.rules.get(name).copied().unwrap_or_else(|| self.learn_rule(name))
     }
 
     #[cold]
     fn learn_rule(&mut self, name: Name) -> Rule {
-        *self.rules.entry(name).or_insert_with(|| {
-            let spellings = spellings(name);
-            self.sightings.element(&spellings);
-            let is_in = |names: &[String]| spellings.iter().any(|spelling| names.contains(spelling));
-            let label = match (self.view.namespaces, name.namespace.as_str()) {
-                (false, _) => name.local,
-                // A prefix that nothing binds is all there is to tell its namespace by.
-                (true, "") => name.qualified,
-                (true, _) => Label::new(&spellings[2]),
-            };
-            let View { root, ignore, unwrap, .. } = self.view;
-            Rule { label, is_root: is_in(root), is_ignored: is_in(ignore), is_unwrapped: is_in(unwrap) }
-        })
+        let spellings = spellings(name);
+        self.sightings.element(&spellings);
+        let is_in = |names: &[String]| spellings.iter().any(|spelling| names.contains(spelling));
+        let label = match (self.view.namespaces, name.namespace.as_str()) {
+            (false, _) => name.local,
+            // A prefix that nothing binds is all there is to tell its namespace by.
+            (true, "") => name.qualified,
+            (true, _) => Label::new(&spellings[2]),
+        };
+        let View { root, ignore, unwrap, .. } = self.view;
+        let rule =
+            Rule { label, is_root: is_in(root), is_ignored: is_in(ignore), is_unwrapped: is_in(unwrap) };
+        self.rules.insert(name, rule);
+        rule
     }
 
     /// `label[name=value]`, with a bracket for each attribute, in alphabetical order.
@@ -192,7 +193,7 @@ impl<'v> Viewer<'v> {
         let mut wanted = SmallVec::<[Attribute; 2]>::new();
         element.attributes().for_each(|attribute| {
             let names = (element.name, attribute.name);
-            if self.labelling.get(&names).copied().unwrap_or_else(|| self.learn_labelling(names)) {
+            if self.labelling.get(names).copied().unwrap_or_else(|| self.learn_labelling(names)) {
                 wanted.push(attribute);
             }
         });

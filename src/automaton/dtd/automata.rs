@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::automaton::glushkov::Successors;
 use crate::automaton::{Glushkov, Placement, occurrence_number};
+use crate::memo::Memo;
 use crate::schema::{Content, Declarations};
 use crate::{Error, Label, Result, limits};
 
@@ -32,7 +33,7 @@ pub struct Automata {
     /// Each declared element's first state.
     starts: FxHashMap<Label, StateId>,
     subsets: FxHashMap<(usize, Vec<u32>), StateId>,
-    steps: FxHashMap<(StateId, Label), Step>,
+    steps: Memo<(StateId, Label), Step>,
     work: u64,
 }
 
@@ -85,7 +86,7 @@ impl Automata {
 
     #[inline(always)]
     pub fn step(&mut self, from: StateId, name: Label) -> Result<Step> {
-        match self.steps.get(&(from, name)) {
+        match self.steps.get((from, name)) {
             Some(&step) => Ok(step),
             None => self.learn_step(from, name),
         }

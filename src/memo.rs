@@ -1,0 +1,58 @@
+//! A map for the look-ups that every element of every document makes.
+
+use std::hash::{BuildHasher, Hash};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+const RECENT: usize = 1 << 10;
+
+/// A hash map behind a table of recent entries, one to each hash, which answers with a single load.
+pub struct Memo<K, V> {
+    recent: Box<[Option<(K, V)>]>,
+    all: FxHashMap<K, V>,
+}
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self { recent: Box::default(), all: FxHashMap::default() }
+    }
+}
+
+impl<K: Copy + Eq + Hash, V: Copy> Memo<K, V> {
+    #[inline(always)]
+    pub fn get(&mut self, key: K) -> Option<&V> {
+        let slot = FxBuildHasher.hash_one(key) as usize % RECENT;
+        if !self.recent.get(slot)?.as_ref().is_some_and(|(recent, _)| *recent == key) {
+            self.recall(slot, key)?;
+        }
+        self.recent[slot].as_ref().map(|(_, value)| value)
+    }
+
+    #[cold]
+    fn recall(&mut self, slot: usize, key: K) -> Option<()> {
+        self.recent[slot] = Some((key, *self.all.get(&key)?));
+        Some(())
+    }
+
+    /// Adds the value of a key that has none.
+    pub fn insert(&mut self, key: K, value: V) {
+        if self.recent.is_empty() {
+            self.recent = vec![None; RECENT].into();
+        }
+        self.all.insert(key, value);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_that_share_a_slot_keep_their_own_values() {
+        let (mut memo, count) = (Memo::default(), 5 * RECENT);
+        (0..count).for_each(|key| memo.insert(key, key + 1));
+        for key in (0..2 * count).chain(0..count) {
+            assert_eq!(memo.get(key).copied(), (key < count).then_some(key + 1));
+        }
+    }
+}
