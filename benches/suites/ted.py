@@ -64,6 +64,8 @@ def compare(workload: str, commands: dict[str, Command]) -> Row:
     else:
         peer, timing = fastest(peers, limit=8 if workload in NEAR else 60)
         remark = "peer stopped unfinished" if timing.timed_out else ""
+    if workload == TINY:
+        remark = f"with the peer's start and reading, {(timing.cpu + peer.start) / own.cpu:.2g} times as fast"
     return Row("ted", workload.removesuffix(".pairs"), own.cpu, own.megabytes, peer.name, timing.cpu, remark)
 
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::tree::children_reversed;
 
 /// A label's number within one [`Engine`](super::Engine).
@@ -68,7 +70,7 @@ impl Forest {
     /// cells that leftmost or rightmost paths would fill.
     pub fn spans(&self) -> [u64; 2] {
         let mut spans = [0; 2];
-        let mut tallest = vec![0; self.len()];
+        let mut tallest: SmallVec<[u32; 64]> = smallvec![0; self.len()];
         for (node, &size) in self.sizes.iter().enumerate() {
             // A path's top stands for the whole path, so each node takes over from one child.
             let first_child = std::mem::replace(&mut tallest[self.first(node)], size);

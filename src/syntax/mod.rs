@@ -71,17 +71,15 @@ pub fn collapse_space(text: &str) -> String {
 
 /// Appends what [`collapse_space`] gives.
 pub fn push_collapsed(to: &mut String, text: &str) {
-    // Branch-free, so that it vectorises.
-    let is_plain = |pairs: &[u8]| {
-        let neighbours = pairs.iter().zip(&pairs[1..]);
-        !neighbours.fold(false, |any, (&a, &b)| any | (a < b' ') | ((a == b' ') & (b == b' ')))
-    };
-    let text = text[space_len(text)..].trim_end_matches(is_space);
-    if text.is_empty() || is_plain(text.as_bytes()) {
-        return to.push_str(text);
+    let mut rest = text[space_len(text)..].trim_end_matches(is_space);
+    // Single spaces stay as they are, so whole lines are copied at once.
+    let is_gap = |pair: &[u8]| pair == b"  " || (pair[1] != b' ' && is_space(pair[1].into()));
+    while let Some(before) = rest.as_bytes().windows(2).position(is_gap) {
+        let end = before + usize::from(rest.as_bytes()[before] != b' ');
+        to.extend([&rest[..end], " "]);
+        rest = &rest[end + space_len(&rest[end..])..];
     }
-    words(text).for_each(|word| to.extend([word, " "]));
-    to.pop();
+    to.push_str(rest);
 }
 
 /// Char ::= #x9 | #xA | #xD | \[#x20-#xD7FF\] | \[#xE000-#xFFFD\] | \[#x10000-#x10FFFF\]

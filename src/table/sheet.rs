@@ -1,5 +1,9 @@
 //! Delimited text, as editors and spreadsheets save it.
 
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
 use crate::location::line_ends;
 use crate::table::looks_like_formula;
 
@@ -8,23 +12,23 @@ const ROWS_TO_TRY: usize = 30;
 
 /// A row that is not blank.
 #[derive(Debug)]
-pub(crate) struct Row {
+pub(crate) struct Row<'t> {
     pub line: u64,
     /// Trimmed, and without the empty cells that end the row.
-    pub cells: Vec<String>,
+    pub cells: SmallVec<[Cow<'t, str>; 2]>,
 }
 
-impl Row {
+impl Row<'_> {
     /// The cell in `column`, which is empty past the end of the row.
     pub fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", String::as_str)
+        self.cells.get(column).map_or("", AsRef::as_ref)
     }
 }
 
 /// Splits `text` at the first of tab, comma and semicolon under which an early row `fits`.
 ///
 /// If none does, the one that makes the most cells lets the caller say what is wrong.
-pub(crate) fn rows(text: &str, fits: impl Fn(&Row) -> bool) -> Vec<Row> {
+pub(crate) fn rows(text: &str, fits: impl Fn(&Row) -> bool) -> Vec<Row<'_>> {
     let separators = [b'\t', b',', b';'].into_iter();
     let early = |separator| split(text, separator).take(ROWS_TO_TRY);
     let separator =
@@ -36,7 +40,7 @@ pub(crate) fn rows(text: &str, fits: impl Fn(&Row) -> bool) -> Vec<Row> {
     split(text, separator.unwrap_or(b'\t')).collect()
 }
 
-fn split(text: &str, separator: u8) -> impl Iterator<Item = Row> + '_ {
+fn split(text: &str, separator: u8) -> impl Iterator<Item = Row<'_>> {
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator)
         .has_headers(false)
@@ -51,8 +55,18 @@ fn split(text: &str, separator: u8) -> impl Iterator<Item = Row> + '_ {
         let start = text.len() - text[after_previous..].trim_start_matches(['\r', '\n']).len();
         line += line_ends(&text.as_bytes()[counted..start]);
         counted = start;
-        let mut cells: Vec<String> = record.iter().map(|cell| unguarded(cell.trim()).to_owned()).collect();
-        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+        let mut at = start;
+        let cell = |field: &str| {
+            // Unless something in the row is quoted, the text has the field just so.
+            let written = text.get(at..at + field.len()).filter(|&written| written == field);
+            at += field.len() + 1;
+            written.map_or_else(
+                || unguarded(field.trim()).to_owned().into(),
+                |written| unguarded(written.trim()).into(),
+            )
+        };
+        let mut cells: SmallVec<[Cow<str>; 2]> = record.iter().map(cell).collect();
+        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
         Some(Row { line, cells })
     })
     .filter(|row| !row.cells.is_empty())

@@ -68,11 +68,10 @@ impl Pairs {
 }
 
 /// The rows below any title and header, each checked to hold a pair.
-fn body<'r>(file: &Path, folder: &Path, rows: &'r [Row]) -> Result<&'r [Row]> {
+fn body<'r, 't>(file: &Path, folder: &Path, rows: &'r [Row<'t>]) -> Result<&'r [Row<'t>]> {
     // A mistyped path must not pass for a header, so a header holds nothing like a path.
-    let is_data =
-        |cell: &String| cell.starts_with('{') || resembles_a_path(cell) || names_a_tree(folder, cell);
-    let first_data = rows.iter().position(|row| row.cells.iter().take(2).any(is_data));
+    let is_data = |cell: &str| cell.starts_with('{') || resembles_a_path(cell) || names_a_tree(folder, cell);
+    let first_data = rows.iter().position(|row| row.cells.iter().take(2).any(|cell| is_data(cell)));
     let below_header = rows.iter().position(|row| row.cells.len() > 1).map(|header| header + 1);
     let start = first_data.into_iter().chain(below_header).min().unwrap_or(0);
     let (above, body) = rows.split_at(start);

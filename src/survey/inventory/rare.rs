@@ -61,13 +61,17 @@ struct Spelling {
     folded: String,
     letters: usize,
     digits: String,
+    /// A bit for each character of `folded`. A slip changes two at most.
+    characters: u64,
 }
 
 impl Spelling {
     fn of(value: &str) -> Self {
         let letters = value.chars().filter(|c| c.is_alphabetic()).count();
+        let folded = value.trim().to_lowercase();
         Self {
-            folded: value.trim().to_lowercase(),
+            characters: folded.chars().fold(0, |set, c| set | 1 << (c as u32 % 64)),
+            folded,
             letters,
             digits: value.chars().filter(char::is_ascii_digit).collect(),
         }
@@ -80,8 +84,9 @@ impl Spelling {
             3..8 => 1,
             _ => 2,
         };
-        self.digits == common.digits
+        (self.characters ^ common.characters).count_ones() as usize <= 2 * slips
             && self.letters.abs_diff(common.letters) <= slips
+            && self.digits == common.digits
             && (self.folded == common.folded
                 || (slips > 0 && strsim::osa_distance(&self.folded, &common.folded) <= slips))
     }
