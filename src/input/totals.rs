@@ -11,8 +11,10 @@ use super::Visit;
 use crate::resource::Resource;
 use crate::{Error, Label};
 
-/// How many files of one root are remembered, so that memory does not grow with their number.
+/// How many files are remembered of one root, and about how many in a whole walk, so that memory
+/// does not grow with their number.
 const REMEMBERED: usize = 1000;
+const REMEMBERED_IN_ALL: usize = 20_000;
 
 /// A sum over documents. They arrive in any order, which must not show.
 pub trait Total: Default + Send {
@@ -38,10 +40,21 @@ pub struct Totals<T> {
 #[derive(Default)]
 struct Lot<T> {
     total: T,
-    /// All of them, unless they are more than [`REMEMBERED`].
+    /// All of them, or none once they are too many.
     files: Vec<Resource>,
+    are_too_many: bool,
     /// Each with the identity of its file, if it got as far as one.
     failures: Vec<(Option<PathBuf>, Error)>,
+}
+
+impl<T> Lot<T> {
+    fn remember(&mut self, files: impl IntoIterator<Item = Resource>, most: usize) {
+        self.files.extend(files);
+        self.are_too_many |= self.files.len() > most;
+        if self.are_too_many {
+            self.files = Vec::new();
+        }
+    }
 }
 
 impl<T: Total> Total for Totals<T> {
@@ -53,7 +66,8 @@ impl<T: Total> Total for Totals<T> {
                 continue;
             };
             lot.total.merge(other.total);
-            lot.files.extend(other.files.into_iter().take(REMEMBERED + 1 - lot.files.len()));
+            lot.are_too_many |= other.are_too_many;
+            lot.remember(other.files, REMEMBERED);
             lot.failures.extend(other.failures);
         }
     }
@@ -65,13 +79,17 @@ impl<T: Total> Totals<T> {
         &mut self.by_root.entry(visit.root()).or_default().total
     }
 
-    /// Records that `file` was visited, and how that went.
-    pub(super) fn enter(&mut self, root: Option<Label>, file: Resource, failure: Option<Error>) {
+    /// Records that `file` was visited, and how that went, in a walk over so many `collections`.
+    pub(super) fn enter(
+        &mut self,
+        root: Option<Label>,
+        file: Resource,
+        failure: Option<Error>,
+        collections: usize,
+    ) {
         let lot = self.by_root.entry(root).or_default();
         lot.failures.extend(failure.map(|error| (Some(file.identity()), error)));
-        if lot.files.len() <= REMEMBERED {
-            lot.files.push(file);
-        }
+        lot.remember([file], REMEMBERED.min(REMEMBERED_IN_ALL / collections));
     }
 
     /// Records that some files could not even be listed.
@@ -96,7 +114,7 @@ impl<T: Total> Totals<T> {
         let mut again = Vec::new();
         let mut placed = HashSet::new();
         self.by_root.retain(|_, lot| {
-            if counted.is_empty() || lot.files.len() > REMEMBERED {
+            if counted.is_empty() {
                 return true;
             }
             let identities = Vec::from_iter(lot.files.iter().map(Resource::identity));
@@ -108,7 +126,7 @@ impl<T: Total> Totals<T> {
             placed.extend(identities.into_iter().filter(|file| counted.contains(file)));
             false
         });
-        let is_partly_known = self.by_root.values().any(|lot| lot.files.len() > REMEMBERED);
+        let is_partly_known = self.by_root.values().any(|lot| lot.are_too_many);
         let is_lost_part = |file: PathBuf| counted.contains(&file) && !placed.contains(&file);
         if is_partly_known
             && counted.len() > placed.len()

@@ -158,7 +158,7 @@ impl Reader {
                         let failure =
                             failure.map(|error| unless_fatal(error.in_file(file.path()))).transpose()?;
                         totals.parts.extend(parser.included().cloned());
-                        totals.enter(parser.root(), file, failure);
+                        totals.enter(parser.root(), file, failure, work.len());
                     }
                     Err(error) => totals.enter_unlisted(unless_fatal(error)?),
                 }
