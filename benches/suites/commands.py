@@ -1,4 +1,4 @@
-"""Every command, option family and format, on tiny inputs and on corpora that nothing was tuned on."""
+"""Every command, option family and format, on tiny inputs and on the corpora of other vocabularies."""
 
 import re
 from collections.abc import Iterator

@@ -7,8 +7,8 @@ from pathlib import Path
 from harness import Row, Timing, data, dtdsim, measure
 from workloads import MAIN_CORPORA, copies, describe, documents
 
-# Nothing was tuned on these.
-UNSEEN_CORPORA = ["tei-p4-perseus", "musicxml", "dita", "svg", "records", "docbook"]
+# Other vocabularies, with small files or large DTDs.
+OTHER_CORPORA = ["tei-p4-perseus", "musicxml", "dita", "svg", "records", "docbook"]
 
 
 def xmlwf(folders: list[Path]) -> Timing:
@@ -34,7 +34,7 @@ def run() -> Iterator[Row]:
         yield beside_xmlwf("matrix", "5 corpora x 3", folders, peer, threads)
     yield beside_xmlwf("matrix --text --attr type", "5 corpora x 3", folders, peer)
     yield beside_xmlwf("tree", "5 corpora x 3", folders, peer)
-    for corpus in UNSEEN_CORPORA:
+    for corpus in OTHER_CORPORA:
         usual, large = data(corpus), copies(corpus, 10)
         row = beside_xmlwf("matrix", corpus, [usual], xmlwf([usual]))
         yield replace(row, remark=f"xmllint, which also reads the DTDs: {xmllint(usual).wall:.2g} s")
