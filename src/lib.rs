@@ -72,6 +72,7 @@ mod schema;
 mod xml;
 
 mod image;
+
 mod view;
 
 mod input;
