@@ -33,6 +33,7 @@ def brackets(workload: str) -> Path:
     return _tiny_trees() if workload == TINY else data(f"trees/{workload}.bracket")
 
 
+@functools.cache
 def distances(workload: str) -> Path:
     """The pairs by line numbers, and their distances, which the peers check."""
     if workload != TINY:

@@ -21,31 +21,24 @@ pub struct Counting<'r> {
     grammar: GrammarTyper<Token>,
     counter: Counter,
     root: Option<Label>,
-    wants_lines: bool,
+
     wants_schema: bool,
 }
 
 impl<'r> Counting<'r> {
     /// Counts under the reader's schema and view.
     pub fn new(reader: &'r Reader) -> Self {
-        let (models, dtd, grammar, counter, root, wants_lines) = Default::default();
-        Self {
-            reader,
-            viewer: reader.viewer(),
-            models,
-            dtd,
-            grammar,
-            counter,
-            root,
-            wants_lines,
-            wants_schema: true,
-        }
+        let (models, dtd, grammar, counter, root) = Default::default();
+        let mut viewer = reader.viewer();
+        viewer.wants_lines = false;
+        Self { reader, viewer, models, dtd, grammar, counter, root, wants_schema: true }
     }
 
     /// Also records the line on which each transition is first taken, which costs some time.
     #[must_use]
-    pub fn with_lines(self) -> Self {
-        Self { wants_lines: true, ..self }
+    pub fn with_lines(mut self) -> Self {
+        self.viewer.wants_lines = true;
+        self
     }
 
     /// Counts by label alone, which saves the time to place each element in its schema.
@@ -87,7 +80,7 @@ fn position(label: Label, Placement { declaration, occurrence }: Placement) -> P
 impl Handler for Counting<'_> {
     fn prolog(&mut self, prolog: &Prolog) -> Result<()> {
         self.viewer.reset();
-        self.viewer.wants_lines = self.wants_lines;
+
         self.counter.reset();
         self.root = None;
         self.models = if self.wants_schema { self.reader.models(prolog)? } else { None };
@@ -101,7 +94,7 @@ impl Handler for Counting<'_> {
 
     fn start(&mut self, element: &Element) -> Result<()> {
         self.root.get_or_insert(element.name.local);
-        let token = (self.viewer.start(element), if self.wants_lines { element.line() } else { 0 });
+        let token = (self.viewer.start(element), if self.viewer.wants_lines { element.line() } else { 0 });
         let placement = match self.models {
             None => Placement::default(),
             Some(Models::Dtd(_)) => self.dtd.start(element.name.qualified)?,

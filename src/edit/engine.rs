@@ -70,7 +70,7 @@ impl Engine {
         let mut numbered = |tree: &Tree| {
             let number = |&label| {
                 let next = (ids.len() + STRANGERS.len()) as u32;
-                ids.get(&label).copied().unwrap_or_else(|| *ids.entry(label).or_insert(next))
+                *ids.entry(label).or_insert(next)
             };
             Forest { labels: tree.labels().iter().map(number).collect(), sizes: tree.sizes().into() }
         };

@@ -5,6 +5,7 @@
 //! `table` and `search` deal with many pairs at once.
 
 mod band;
+mod bits;
 mod bounds;
 mod costs;
 mod dense;

@@ -11,6 +11,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::bits::members;
 use super::bounds::Strings;
 use super::engine::{Engine, Request};
 use super::simd::Lane;
@@ -52,8 +53,7 @@ type Rank = (u64, usize);
 impl Engine {
     /// For each of `queries`, the `wanted` ones of `targets`.
     pub fn nearest(&self, queries: &[usize], targets: &[usize], wanted: Wanted) -> Vec<Vec<Neighbour>> {
-        let queries: Vec<_> = queries.iter().map(|&tree| Query { tree, among: 0..targets.len() }).collect();
-        self.search(&queries, targets, wanted, &())
+        self.search(&Query::whole_rows(queries, targets), targets, wanted, &())
     }
 
     /// For each query, the `wanted` ones of its targets, exactly as a whole table would give them:
@@ -218,21 +218,19 @@ impl<O: Observer> Search<'_, O> {
                 hunt.open.iter().for_each(|&(_, column)| lanes_of[column] |= 1 << lane);
             }
             let mut passed = vec![0; hunts.len()];
-            for (&b, mut lanes) in self.targets.iter().zip(lanes_of) {
+            for (&b, lanes) in self.targets.iter().zip(lanes_of) {
                 let is_aligned = lanes.count_ones() as usize >= worth
                     && engine.trees[b].forest.len() <= 4 * LONGEST_STRING;
                 if is_aligned {
                     aligner.align(engine.trees[b].labels(is_mirrored));
                 }
-                while lanes != 0 {
-                    let lane = lanes.trailing_zeros() as usize;
+                for lane in members(lanes) {
                     let (a, bound) = (hunts[lane].query.tree, &mut hunts[lane].open[passed[lane]].0);
                     if is_aligned {
                         let units = engine.replacing(a, b).saturating_sub(aligner.most_gain(lane));
                         *bound = engine.value(a, b, units).to_bits().max(*bound);
                     }
                     passed[lane] += 1;
-                    lanes &= lanes - 1;
                 }
             }
             for hunt in hunts.iter_mut() {

@@ -27,6 +27,13 @@ pub struct Query {
     pub among: Range<usize>,
 }
 
+impl Query {
+    /// For each of `trees`, the row of all `targets`.
+    pub fn whole_rows(trees: &[usize], targets: &[usize]) -> Vec<Self> {
+        trees.iter().map(|&tree| Self { tree, among: 0..targets.len() }).collect()
+    }
+}
+
 /// A distance, with its query and its place among the targets.
 type Cell = (usize, usize, f64);
 

@@ -1,5 +1,6 @@
 //! Zhang and Shasha's programme as it stands, for trees too small to repay a single allocation.
 
+use super::bits::members;
 use super::forest::Forest;
 use super::gains::Gains;
 
@@ -36,20 +37,12 @@ pub fn solve([a, b]: [&Forest; 2], gains: &Gains) -> u64 {
 }
 
 /// The root and the other inner nodes that top a leftmost path, as a set of bits.
-fn keyroots(tree: &Forest) -> u32 {
-    let (mut keyroots, mut leaves_reached) = (1 << (tree.len() - 1), 0_u32);
+fn keyroots(tree: &Forest) -> u64 {
+    let (mut keyroots, mut leaves_reached) = (1 << (tree.len() - 1), 0_u64);
     for node in (0..tree.len()).rev() {
         let leaf = 1 << tree.first(node);
-        keyroots |= u32::from(leaves_reached & leaf == 0 && tree.size(node) > 1) << node;
+        keyroots |= u64::from(leaves_reached & leaf == 0 && tree.size(node) > 1) << node;
         leaves_reached |= leaf;
     }
     keyroots
-}
-
-fn members(mut set: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(lowest)
-    })
 }

@@ -103,35 +103,27 @@ impl<T: Total> Totals<T> {
         &mut self,
         all: impl FnOnce() -> I,
     ) -> Option<Vec<Resource>> {
-        if self.parts.is_empty() {
-            return Some(Vec::new());
-        }
         // Most parts fail by themselves, and so add nothing.
         let mut counted = self.parts.clone();
         for (file, _) in self.by_root.values().flat_map(|lot| &lot.failures) {
             file.iter().for_each(|file| _ = counted.remove(file));
         }
+        if counted.is_empty() {
+            return Some(Vec::new());
+        }
         let mut again = Vec::new();
-        let mut placed = HashSet::new();
         self.by_root.retain(|_, lot| {
-            if counted.is_empty() {
-                return true;
-            }
             let identities = Vec::from_iter(lot.files.iter().map(Resource::identity));
             if !identities.iter().any(|file| counted.contains(file)) {
                 return true;
             }
             let others = lot.files.drain(..).zip(&identities).filter(|(_, file)| !self.parts.contains(*file));
             again.extend(others.map(|(file, _)| file));
-            placed.extend(identities.into_iter().filter(|file| counted.contains(file)));
+            identities.iter().for_each(|file| _ = counted.remove(file));
             false
         });
-        let is_partly_known = self.by_root.values().any(|lot| lot.are_too_many);
-        let is_lost_part = |file: PathBuf| counted.contains(&file) && !placed.contains(&file);
-        if is_partly_known
-            && counted.len() > placed.len()
-            && all().map(|file| file.identity()).any(is_lost_part)
-        {
+        let may_hold_more = !counted.is_empty() && self.by_root.values().any(|lot| lot.are_too_many);
+        if may_hold_more && all().any(|file| counted.contains(&file.identity())) {
             self.by_root.clear();
             return None;
         }

@@ -60,16 +60,15 @@ impl Reader {
 
         let mut unsettled = Vec::new();
         for (index, (totals, all)) in totals.iter_mut().zip(collections).enumerate() {
-            let sources = match totals.take_out_parts(|| self.documents(all).flatten()) {
+            let (sources, left_out) = match totals.take_out_parts(|| self.documents(all).flatten()) {
                 Some(files) if files.is_empty() => continue,
-                Some(files) => files.into_iter().map(Source::Document).collect(),
-                None => all.sources.clone(),
+                Some(files) => (files.into_iter().map(Source::Document).collect(), HashSet::new()),
+                None => (all.sources.clone(), totals.parts.clone()),
             };
-            unsettled.push((index, Collection { name: all.name.clone(), sources }));
+            unsettled.push((index, Collection { name: all.name.clone(), sources }, left_out));
         }
-        let again =
-            Vec::from_iter(unsettled.iter().map(|(index, rest)| (*index, rest, &totals[*index].parts)));
-        for ((index, _), found) in unsettled.iter().zip(self.pass(&again, &worker, &visit)?) {
+        let again = Vec::from_iter(unsettled.iter().map(|(index, rest, left_out)| (*index, rest, left_out)));
+        for ((index, ..), found) in unsettled.iter().zip(self.pass(&again, &worker, &visit)?) {
             totals[*index].merge(found);
         }
         self.note_if_schema_is_foreign(totals.iter().flat_map(Totals::roots));

@@ -71,7 +71,11 @@ impl Metric<'_> {
         count: usize,
         observer: &impl Observer,
     ) -> Vec<Vec<Neighbour>> {
-        let queries = Vec::from_iter(queries.iter().map(|&tree| Query { tree, among: 0..targets.len() }));
-        self.search(&queries, targets, Wanted { count: Some(count), within: None }, observer)
+        self.search(
+            &Query::whole_rows(queries, targets),
+            targets,
+            Wanted { count: Some(count), within: None },
+            observer,
+        )
     }
 }

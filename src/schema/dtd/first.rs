@@ -1,5 +1,7 @@
 //! Sharing one parse of a DOCTYPE between folders.
 
+use std::sync::OnceLock;
+
 use super::EntityValue;
 use super::library::Parsed;
 use crate::resource::{ExternalId, Resolver, Resource};
@@ -10,8 +12,8 @@ use crate::{ErrorKind, Result};
 pub struct First {
     pub parsed: Parsed,
     folder: Resource,
-    /// `None` where it suits its own folder alone.
-    files: Option<Vec<(ExternalId, Found)>>,
+    /// Looked up once another folder asks.
+    files: OnceLock<Option<Vec<(ExternalId, Found)>>>,
 }
 
 /// A file, or `None` where there is none.
@@ -26,23 +28,34 @@ fn found(resolver: &Resolver, id: &ExternalId, folder: &Resource) -> Result<Foun
 }
 
 impl First {
-    pub fn new(resolver: &Resolver, parsed: Parsed, folder: Resource) -> Self {
-        let (dtd, internal) = (&parsed.0, &parsed.0.subsets[0]);
-        let local = |value: &EntityValue| match value {
-            EntityValue::External { id, base } if *base == folder => Some(id.clone()),
-            _ => None,
-        };
-        let is_portable = !internal.has_undeclared
-            && internal.entities.values().all(|entity| local(&entity.value).is_none());
-        let modules = internal.parameters.values().filter_map(|parameter| local(&parameter.value));
-        let ids = modules.chain(dtd.doctype.iter().filter_map(|doctype| doctype.id.clone()));
-        let files = || ids.map(|id| found(resolver, &id, &folder).ok().map(|file| (id, file))).collect();
-        Self { files: is_portable.then(files).flatten(), parsed, folder }
+    pub fn new(parsed: Parsed, folder: Resource) -> Self {
+        Self { parsed, folder, files: OnceLock::new() }
     }
 
     pub fn suits(&self, resolver: &Resolver, folder: &Resource) -> bool {
         let is_same =
             |(id, file): &(ExternalId, Found)| found(resolver, id, folder).is_ok_and(|other| other == *file);
-        *folder == self.folder || self.files.as_ref().is_some_and(|files| files.iter().all(is_same))
+        *folder == self.folder
+            || self
+                .files
+                .get_or_init(|| self.named_files(resolver))
+                .as_ref()
+                .is_some_and(|files| files.iter().all(is_same))
+    }
+
+    /// The files that it names from its own folder, or `None` if it suits that folder alone.
+    fn named_files(&self, resolver: &Resolver) -> Option<Vec<(ExternalId, Found)>> {
+        let (dtd, internal) = (&self.parsed.0, &self.parsed.0.subsets[0]);
+        let local = |value: &EntityValue| match value {
+            EntityValue::External { id, base } if *base == self.folder => Some(id.clone()),
+            _ => None,
+        };
+        if internal.has_undeclared || internal.entities.values().any(|entity| local(&entity.value).is_some())
+        {
+            return None;
+        }
+        let modules = internal.parameters.values().filter_map(|parameter| local(&parameter.value));
+        let ids = modules.chain(dtd.doctype.iter().filter_map(|doctype| doctype.id.clone()));
+        ids.map(|id| found(resolver, &id, &self.folder).ok().map(|file| (id, file))).collect()
     }
 }

@@ -74,9 +74,8 @@ impl DtdLibrary {
         let parse = || self.parse(resolver, text, document, start());
         let shared_or_parsed = || {
             let folder = document.folder();
-            let first = self
-                .firsts
-                .get(text.into(), || Some(Arc::new(First::new(resolver, parse().ok()?, folder.clone()))));
+            let first =
+                self.firsts.get(text.into(), || Some(Arc::new(First::new(parse().ok()?, folder.clone()))));
             first
                 .filter(|first| first.suits(resolver, &folder))
                 .map(|first| first.parsed.clone())

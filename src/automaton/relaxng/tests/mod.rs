@@ -21,11 +21,13 @@ fn parsed(text: &str) -> Option<Arc<Grammar>> {
 }
 
 /// A random grammar that meets the restrictions.
-fn loaded(sample: impl FnMut() -> Sample) -> (Sample, Arc<Grammar>) {
-    std::iter::repeat_with(sample)
-        .find_map(|sample| Some((parsed(&sample.to_string())?, sample)))
-        .map(|(grammar, sample)| (sample, grammar))
-        .unwrap()
+fn loaded(mut sample: impl FnMut() -> Sample) -> (Sample, Arc<Grammar>) {
+    loop {
+        let sample = sample();
+        if let Some(grammar) = parsed(&sample.to_string()) {
+            return (sample, grammar);
+        }
+    }
 }
 
 /// Numbers a document's tags, and keeps what the typer hands back.
