@@ -130,8 +130,11 @@ impl Document<'_, '_> {
         } else {
             // A remote base says where the document was published, and its parts lie beside this copy.
             let bases = self.inclusions.bases.iter().rev().map(|(_, base)| base.as_str());
-            let system =
-                bases.take_while(|base| uri::is_local(base)).fold(request.href.clone(), uri::rebased);
+            let mut system = request.href.clone();
+            for outer in bases.take_while(|base| uri::is_local(base)) {
+                system = uri::rebased(system, outer);
+                self.parser.budget.spend(system.len() + outer.len())?;
+            }
             self.parser.resolver.resolve(&ExternalId { public: None, system }, base)
         };
         let missing = match (file, request.parse.as_deref()) {

@@ -56,6 +56,14 @@ fn an_inclusion_bomb_is_refused() {
 }
 
 #[test]
+fn inclusions_under_endless_bases_are_refused() {
+    let (open, close) = ("<a xml:base='folder/'>".repeat(20_000), "</a>".repeat(20_000));
+    let inclusions = "<x:include href='p'><x:fallback/></x:include>".repeat(2000);
+    let document = format!("<r xmlns:x='http://www.w3.org/2001/XInclude'>{open}{inclusions}{close}</r>");
+    refused(&document, "expand past the limit");
+}
+
+#[test]
 fn deep_entities_are_refused() {
     let chain: String = (1..=50).map(|n| format!("<!ENTITY e{n} '&e{};'>", n - 1)).collect();
     refused(&format!("<!DOCTYPE a [<!ENTITY e0 ''>{chain}]><a>&e50;</a>"), "nest past the limit of 40");
