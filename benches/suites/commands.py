@@ -53,25 +53,34 @@ def growing() -> Iterator[Row]:
         yield Row(command, workload, big.wall, big.megabytes, "a tenth of it", small.wall)
 
 
+def sizes(corpus: str) -> Iterator[tuple[str, list[Path]]]:
+    """The samples, a corpus and ten times that, each as a name and its collections."""
+    usual = collections(data(corpus))
+    yield "the samples", collections(SAMPLES)
+    yield corpus, usual
+    yield f"{corpus} x 10", [copies(f"{corpus}/{folder.name}", 10) for folder in usual]
+
+
 def options() -> Iterator[Row]:
-    perseus = collections(data("tei-p4-perseus"))
     views = ["--root body --ignore note --unwrap hi --namespaces", "--text=content", "--schema none"]
-    for option in [*views, "--all --smooth 1", "--group-by titleStmt/author"]:
-        yield beside(f"matrix {option}", "matrix", perseus, "tei-p4-perseus")
-    for option in ["--normalise", "--ops subtree", "--top 3", "--within 1000", "--cluster", "--text=content"]:
-        yield beside(f"ted {option}", "ted", [data("dita")], "dita, 14,535 pairs")
+    for name, inputs in sizes("tei-p4-perseus"):
+        for option in [*views, "--all --smooth 1", "--group-by title"]:
+            yield beside(f"matrix {option}", "matrix", inputs, name)
+    edits = ["--normalise", "--ops subtree", "--top 3", "--within 1000", "--cluster", "--text=content"]
+    for name, inputs in sizes("dita"):
+        yield from (beside(f"ted {option}", "ted", inputs, name) for option in edits)
+        yield beside("classify --by ted --leave-one-out --train", "ted", inputs, name)
+        yield beside(f"train-ed --iterations 1 -o {SCRATCH}/x.model --classes", "ted", inputs, name)
     records = collections(data("records"))
     for command in ["explain", "explain --measure cosine", "stats", "audit"]:
         yield beside(f"{command} --text=content", "matrix --text=content", records, "records")
-    topics = collections(data("dita"))
-    yield beside("classify --by ted --leave-one-out --train", "ted", topics, "dita")
-    yield beside(f"train-ed --iterations 1 -o {SCRATCH}/x.model --classes", "ted", topics, "dita")
 
 
 def formats() -> Iterator[Row]:
     base = "matrix --each --measure js"
-    for name in ["table", "csv", "json", "markdown", "phylip", "newick", "svg", "html"]:
-        yield beside(f"{base} --format {name}", base, [data("svg")], "svg, 100 x 100")
+    for workload, inputs in sizes("svg"):
+        for name in ["table", "csv", "json", "markdown", "phylip", "newick", "svg", "html"]:
+            yield beside(f"{base} --format {name}", base, inputs, workload)
     old, new = data("schemas/docbook/4.5/docbookx.dtd"), data("schemas/docbook/5.0/docbook.rng")
     loading = measure(["xmllint", "--noout", "--dtdvalid", old, _empty_paragraph()])
     for name in ["tsv", "dot"]:
@@ -98,11 +107,10 @@ def _empty_paragraph() -> Path:
 def library() -> Iterator[Row]:
     example = ["env", "RAYON_NUM_THREADS=1", str(DTDSIM.parent / "examples" / "compare")]
     for command, corpus in (("matrix", "musicxml"), ("ted", "svg")):
-        inputs = collections(data(corpus))
-        own, baseline = measure([*example, command, *inputs]), dtdsim(command, *inputs)
-        yield Row(
-            f"examples/compare.rs {command}", corpus, own.wall, own.megabytes, f"`{command}`", baseline.wall
-        )
+        for name, inputs in sizes(corpus):
+            own, baseline = measure([*example, command, *inputs]), dtdsim(command, *inputs)
+            shown = f"examples/compare.rs {command}"
+            yield Row(shown, name, own.wall, own.megabytes, f"`{command}`", baseline.wall)
 
 
 def run() -> Iterator[Row]:
