@@ -45,65 +45,20 @@
 //! # Ok::<(), dtdsim::Error>(())
 //! ```
 
-#![warn(missing_docs)]
-
-// A module imports only from the groups above its own.
-mod location;
-mod memo;
-mod prose;
-mod sync;
-
-mod error;
-
-mod diagnostics;
-mod label;
-
-mod limits;
-mod syntax;
-mod table;
-
-mod tree;
-
-mod resource;
-mod solve;
-
-mod schema;
-
-mod xml;
-
-mod image;
-
-mod view;
-
-mod input;
-
-mod automaton;
-mod edit;
-mod model;
-
-mod corpus;
-mod learn;
-
-mod similarity;
-mod survey;
-
-mod report;
-
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
-pub use corpus::{Strays, count};
-pub use diagnostics::Diagnostics;
-pub use edit::{Action, Costs, Edit, Engine, Neighbour, Operation, Ops, Pairs, Script, Site, Wanted};
-pub use error::{Error, ErrorKind, Result};
-pub use input::{Collection, Reader};
-pub use label::Label;
-pub use learn::{Model, Objective, Pairing, Progress, Score, Scorer, Settings, Start, Training};
-pub use location::Location;
-pub use model::Counts;
-pub use resource::Resolver;
-pub use schema::Schema;
-pub use similarity::{Comparison, Measure, Smoothing};
-pub use solve::Wide;
-pub use tree::{NamedTree, Tree, TreeBuilder, Visit};
-pub use view::{TextLabel, View};
+mod collections;
+mod distances;
+
+pub use collections::*;
+pub use distances::*;
+pub use dtdsim_core::progress::{Advance, Cancellation};
+pub use dtdsim_core::table::{Cell, Tabular};
+pub use dtdsim_core::tree::{NamedTree, Tree, TreeBuilder, Visit};
+pub use dtdsim_core::view::{Encoding, Form, TextLabel, View};
+pub use dtdsim_core::{Diagnostics, Error, ErrorKind, Label, Location, Result, Shard};
+pub use dtdsim_files::Resolver;
+pub use dtdsim_read::{Collection, Reader};
+pub use dtdsim_schema::Schema;

@@ -4,13 +4,14 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use dtdsim_core::Result;
+use dtdsim_core::diagnostics::Diagnostics;
+use dtdsim_corpus::survey::{Audit, Finding, FindingKind};
+
 use super::Outcome;
 use super::output::OutputArgs;
 use super::reading::ReadArgs;
-use crate::Result;
-use crate::corpus::Strays;
-use crate::diagnostics::Diagnostics;
-use crate::survey::{Audit, Finding, FindingKind};
+use crate::cli::strays::StrayArgs;
 
 const EXAMPLES: &str = "\
 The findings, each kind worst first:
@@ -45,7 +46,7 @@ pub struct Args {
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
-    strays: Strays,
+    strays: StrayArgs,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -54,7 +55,7 @@ impl Args {
     pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
         let reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
         let collections = reader.collections(&self.read.inputs(&reader, &self.collections)?)?;
-        let audit = Audit { top: self.top, violations: self.violations.get(), strays: self.strays };
+        let audit = Audit { top: self.top, violations: self.violations.get(), strays: self.strays.into() };
         let findings = audit.run(&reader, &collections)?;
         self.output.table(&["file", "finding", "line", "detail", "score", "collection"], |table| {
             findings.iter().try_for_each(|Finding { kind, location, detail, score, collection }| {

@@ -1,10 +1,10 @@
 //! `dtdsim completions`.
 
 use clap::CommandFactory;
+use dtdsim_core::Result;
 
 use super::output::write_to;
 use super::{Cli, Outcome};
-use crate::Result;
 
 /// Print a script that completes commands and options in a shell
 #[derive(clap::Args)]

@@ -4,15 +4,18 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use dtdsim_core::diagnostics::Diagnostics;
+use dtdsim_core::table::Cell;
+use dtdsim_core::{Error, Result};
+use dtdsim_corpus::corpus::Gathering;
+use dtdsim_corpus::similarity::explain::{Explanation, Finding, Kind, Side};
+use dtdsim_corpus::similarity::{Evidence, Measure, Scratch};
+
 use super::Outcome;
 use super::output::OutputArgs;
 use super::reading::ReadArgs;
-use crate::corpus::{Gathering, Strays};
-use crate::diagnostics::Diagnostics;
-use crate::similarity::explain::{Explanation, Finding, Kind, Side};
-use crate::similarity::{Evidence, Measure, Scratch};
-use crate::table::Cell;
-use crate::{Error, Result};
+use crate::cli::choices::choices;
+use crate::cli::strays::StrayArgs;
 
 const EXAMPLES: &str = "\
 Figures read A against B. The findings:
@@ -37,6 +40,7 @@ pub struct Args {
     collections: Vec<PathBuf>,
     /// Explain js by habits, or any other measure by the cosine of each element
     #[arg(long, default_value = "js", ignore_case = true, hide_possible_values = true)]
+    #[arg(value_parser = choices::<Measure>())]
     measure: Measure,
     /// Print at most K findings of each kind
     #[arg(long, value_name = "K", default_value = "10")]
@@ -44,7 +48,7 @@ pub struct Args {
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
-    strays: Strays,
+    strays: StrayArgs,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -58,8 +62,12 @@ impl Args {
                 "explain needs two collections: folders, archives, documents or profiles",
             ));
         };
-        let gathering =
-            Gathering { reader: &reader, strays: self.strays, wants_lines: true, beside_documents: false };
+        let gathering = Gathering {
+            reader: &reader,
+            strays: self.strays.into(),
+            wants_lines: true,
+            beside_documents: false,
+        };
         let evidence: Vec<Evidence> = gathering.whole(&collections)?;
         let sides = [0, 1].map(|side| Side::new(&evidence[side].counts));
         let findings = self.findings(&Explanation { names: [&a.name, &b.name], sides: sides.each_ref() })?;

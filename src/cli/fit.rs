@@ -3,14 +3,16 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use dtdsim_core::Shard;
+use dtdsim_core::diagnostics::Diagnostics;
+use dtdsim_core::{Error, Result};
+use dtdsim_corpus::corpus::Profile;
+use dtdsim_read::{Collection, Reader};
+
 use super::Outcome;
 use super::grouping::GroupArgs;
 use super::output::{Format, OutputArgs, formats, write_to};
 use super::reading::ReadArgs;
-use crate::corpus::Profile;
-use crate::diagnostics::Diagnostics;
-use crate::input::{Collection, Reader, Shard};
-use crate::{Error, Result};
 
 /// Save a collection's counts as a profile, or merge profiles
 ///

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use dtdsim_core::{Error, Result};
+use dtdsim_corpus::corpus::Grouping;
+use dtdsim_read::{Collection, Reader};
+
 use super::reading::ReadArgs;
-use crate::corpus::Grouping;
-use crate::input::{Collection, Reader};
-use crate::{Error, Result};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input")]
@@ -26,7 +27,7 @@ impl GroupArgs {
     /// How documents are divided as they are read. A manifest divides them beforehand.
     pub fn grouping(&self) -> Result<Grouping> {
         match self.group_by.as_ref().filter(|_| self.manifest().is_none()) {
-            Some(path) if crate::resource::has_extension(path, &["csv", "tsv", "txt"]) => {
+            Some(path) if dtdsim_files::has_extension(path, &["csv", "tsv", "txt"]) => {
                 Err(Error::usage("there is no such manifest").in_file(path))
             }
             Some(path) => Ok(Grouping::By(path.to_string_lossy().parse()?)),

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::CommandFactory;
+use dtdsim_core::{Error, Result};
 
 use super::output::write_to;
 use super::{Cli, Outcome};
-use crate::{Error, Result};
 
 /// Print the manual page, or write one for each command into a folder
 #[derive(clap::Args)]

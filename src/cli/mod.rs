@@ -1,6 +1,7 @@
 //! The command line: one file a command, each of which parses, calls the library and prints.
 
 mod audit;
+mod choices;
 mod classify;
 mod completions;
 mod diff;
@@ -11,12 +12,16 @@ mod grouping;
 mod man;
 mod matrix;
 mod output;
+mod progress;
 mod reading;
 mod schema;
 mod stats;
+mod strays;
+mod table;
 mod ted;
 mod train_ed;
 mod tree;
+mod view;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -24,10 +29,9 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
-
-use crate::diagnostics::Diagnostics;
-use crate::table::printable;
-use crate::{Error, ErrorKind, Result};
+use dtdsim_core::diagnostics::Diagnostics;
+use dtdsim_core::table::printable;
+use dtdsim_core::{Error, ErrorKind, Result};
 
 /// Compare the structure of XML collections, and measure how far apart documents are
 #[derive(Parser)]
@@ -94,12 +98,12 @@ impl Cli {
             Command::Explain(args) => args.run(diagnostics),
             Command::Stats(args) => args.run(diagnostics),
             Command::Audit(args) => args.run(diagnostics),
-            Command::Classify(args) => args.run(diagnostics),
+            Command::Classify(args) => args.run(diagnostics, self.quiet),
             Command::Fit(args) => args.run(diagnostics),
             Command::Schema(args) => args.run(diagnostics),
             Command::Ted(args) => args.run(diagnostics),
             Command::Diff(args) => args.run(diagnostics),
-            Command::TrainEd(args) => args.run(diagnostics),
+            Command::TrainEd(args) => args.run(diagnostics, self.quiet),
             Command::Tree(args) => args.run(diagnostics),
             Command::Completions(args) => args.run(),
             Command::Man(args) => args.run(),
@@ -111,7 +115,7 @@ impl Cli {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let (quiet, skip_broken) = (cli.quiet, cli.skip_broken);
-    let diagnostics = Arc::new(if quiet { Diagnostics::default() } else { Diagnostics::with_progress() });
+    let diagnostics = Arc::new(progress::diagnostics(quiet));
     let outcome = cli.run(&diagnostics);
 
     let broken = diagnostics.take_broken();

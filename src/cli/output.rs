@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use dtdsim_core::{Error, ErrorKind, Result};
 
-use crate::table::{Style, TableWriter};
-use crate::{Error, ErrorKind, Result};
+use super::table::{Style, TableWriter};
+use crate::Tabular;
 
 /// Every format of every command. [`formats`] says which of them a command takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -75,6 +76,11 @@ impl OutputArgs {
         } else {
             Format::Tsv
         })
+    }
+
+    /// Writes `result` as a table.
+    pub fn print(&self, result: &impl Tabular) -> Result<()> {
+        self.table(&result.header(), |table| result.rows().try_for_each(|row| table.row(row)))
     }
 
     /// Writes a table whose rows `fill` adds.

@@ -5,12 +5,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::diagnostics::Diagnostics;
-use crate::input::Reader;
-use crate::resource::{Resolver, Resource};
-use crate::schema::Schema;
-use crate::view::View;
-use crate::{Error, Result};
+use dtdsim_core::diagnostics::Diagnostics;
+use dtdsim_core::{Error, Result};
+use dtdsim_files::{Resolver, Resource};
+use dtdsim_read::Reader;
+use dtdsim_schema::Schema;
+
+use super::view::ViewArgs;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input")]
@@ -30,7 +31,7 @@ pub struct ReadArgs {
     #[command(flatten)]
     finding: FindArgs,
     #[command(flatten)]
-    pub view: View,
+    view: ViewArgs,
 }
 
 /// The options that say where the files that documents and schemas name may be found.
@@ -66,7 +67,7 @@ impl ReadArgs {
             Some(none) if none.as_os_str().eq_ignore_ascii_case("none") => Schema::None,
             Some(file) => Schema::load(&resolver, file)?,
         };
-        let mut reader = Reader::new(resolver, self.view.clone(), schema);
+        let mut reader = Reader::new(resolver, self.view.view(), schema);
         reader.choose_documents(&self.glob)?;
         Ok(reader)
     }

@@ -3,17 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use dtdsim_core::diagnostics::Diagnostics;
+use dtdsim_core::prose::nearest_hint;
+use dtdsim_core::table::Cell;
+use dtdsim_core::view::View;
+use dtdsim_core::{Error, Label, Result};
+use dtdsim_read::Reader;
+use dtdsim_schema::{Diagram, Difference, Side, diagrams, differences, write_dot};
+use dtdsim_schema::{Models, Schema};
+
 use super::Outcome;
 use super::output::{Format, OutputArgs, formats};
 use super::reading::FindArgs;
-use crate::automaton::{Diagram, Difference, Side, diagrams, differences, write_dot};
-use crate::diagnostics::Diagnostics;
-use crate::input::Reader;
-use crate::prose::nearest_hint;
-use crate::schema::{Models, Schema};
-use crate::table::Cell;
-use crate::view::View;
-use crate::{Error, Label, Result};
 
 /// Show the automata of a DTD or RELAX NG schema, or how two schemas differ
 ///

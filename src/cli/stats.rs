@@ -3,17 +3,18 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::ValueEnum;
+use dtdsim_core::diagnostics::Diagnostics;
+use dtdsim_core::table::Cell;
+use dtdsim_core::{Error, Result};
+use dtdsim_corpus::survey::{Inventory, Listing, Row, RowKind};
+use dtdsim_read::Collection;
+use strum::VariantArray;
 
 use super::Outcome;
 use super::output::OutputArgs;
 use super::reading::ReadArgs;
-use crate::corpus::Strays;
-use crate::diagnostics::Diagnostics;
-use crate::input::Collection;
-use crate::survey::{Inventory, Listing, Row, RowKind};
-use crate::table::Cell;
-use crate::{Error, Result};
+use crate::cli::choices::choices;
+use crate::cli::strays::StrayArgs;
 
 const EXAMPLES: &str = "\
 Each collection has two columns: how often a thing occurs, and in how many documents.
@@ -32,6 +33,7 @@ pub struct Args {
     collections: Vec<PathBuf>,
     /// Print only these kinds of rows [default: all]
     #[arg(long, value_name = "KIND", value_delimiter = ',', ignore_case = true)]
+    #[arg(value_parser = choices::<RowKind>())]
     show: Vec<RowKind>,
     /// Print at most K rows of each kind
     #[arg(long, value_name = "K")]
@@ -42,7 +44,7 @@ pub struct Args {
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
-    strays: Strays,
+    strays: StrayArgs,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -52,10 +54,10 @@ impl Args {
         let reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
         let collections = reader.collections(&self.read.inputs(&reader, &self.collections)?)?;
         self.check_profiles(&collections, diagnostics)?;
-        let kinds = if self.show.is_empty() { RowKind::value_variants() } else { &self.show };
+        let kinds = if self.show.is_empty() { RowKind::VARIANTS } else { &self.show };
         let listing =
             Listing { kinds: kinds.into(), top: self.top.unwrap_or(usize::MAX), values: self.values };
-        let inventories = Inventory::take(&reader, &collections, self.strays, &listing)?;
+        let inventories = Inventory::take(&reader, &collections, self.strays.into(), &listing)?;
 
         let columns = collections
             .iter()

@@ -4,16 +4,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use dtdsim_core::diagnostics::Diagnostics;
+use dtdsim_core::table::Cell;
+use dtdsim_core::{Error, Result};
+use dtdsim_files::{Resolver, Resource};
+use dtdsim_read::Pairs;
+use dtdsim_read::Reader;
+use dtdsim_ted::edit::Ops;
+use dtdsim_ted::learn::{self, Fate, Model, Objective, Pairing, Progress, Settings, Start, Training};
+
 use super::output::{Format, OutputArgs, formats, write_to};
 use super::reading::ReadArgs;
 use super::{Outcome, say};
-use crate::diagnostics::Diagnostics;
-use crate::edit::{Ops, Pairs};
-use crate::input::Reader;
-use crate::learn::{self, Fate, Model, Objective, Pairing, Progress, Settings, Start, Training};
-use crate::resource::{Resolver, Resource};
-use crate::table::Cell;
-use crate::{Error, Result};
+use crate::cli::choices::choices;
+use crate::cli::view::with_picture_options;
 
 /// The least time between two saves of a model that is still in training.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
@@ -31,6 +35,7 @@ Examples:
 /// probability in a pipe. `ted`, `diff` and `classify` take the model with --model.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group = clap::ArgGroup::new("examples").required(true))]
+#[command(mut_args(with_picture_options))]
 pub struct Args {
     /// Learn to turn the first tree of each row into the second; a cell is a path or a bracket tree
     #[arg(long, value_name = "FILE", group = "examples", conflicts_with_all = ["pairing", "from_file"])]
@@ -46,12 +51,15 @@ pub struct Args {
     format: Option<Format>,
     /// What to make likely [default: joint with --pairs, neighbours with --classes]
     #[arg(long, ignore_case = true, help_heading = "Training")]
+    #[arg(value_parser = choices::<Objective>())]
     objective: Option<Objective>,
     /// How --classes gives each tree a partner, for joint and conditional [default: nearest]
     #[arg(long, value_name = "RULE", ignore_case = true, help_heading = "Training")]
+    #[arg(value_parser = choices::<Pairing>())]
     pairing: Option<Pairing>,
     /// What one insertion or deletion covers [default: node]
     #[arg(long, ignore_case = true, help_heading = "Training")]
+    #[arg(value_parser = choices::<Ops>())]
     ops: Option<Ops>,
     /// Start from identity, uniform, random, or a FILE: a model, whose settings become the defaults
     #[arg(long, value_name = "START", default_value = "identity", help_heading = "Training")]
@@ -76,7 +84,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
+    pub fn run(self, diagnostics: &Arc<Diagnostics>, is_quiet: bool) -> Result<Outcome> {
         let mut reader = self.read.reader(diagnostics, self.model.as_deref())?;
         let mut training = self.training(&mut reader)?;
         let mut saved_at: Option<Instant> = None;
@@ -85,7 +93,7 @@ impl Args {
                 save(model, self.model.as_deref())?;
                 saved_at = Some(Instant::now());
             }
-            if !diagnostics.is_quiet() {
+            if !is_quiet {
                 say(&progress.to_string());
             }
             Ok(())
@@ -153,7 +161,7 @@ fn save(model: &Model, file: Option<&Path>) -> Result<()> {
 
 fn print(model: &Model, output: &OutputArgs) -> Result<()> {
     if output.format() != Format::Table {
-        return output.table(&Model::COLUMNS, |table| model.print(table));
+        return output.print(model);
     }
     output.table(&["from", "becomes", "%", "or", "%", "or", "%"], |table| {
         model.fates().into_iter().try_for_each(|Fate { from, outcomes, .. }| {

@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use dtdsim_core::diagnostics::Diagnostics;
+use dtdsim_core::table::printable;
+use dtdsim_core::tree::NamedTree;
+use dtdsim_core::{Error, Result};
+
 use super::Outcome;
 use super::output::OutputArgs;
 use super::reading::ReadArgs;
-use crate::diagnostics::Diagnostics;
-use crate::table::printable;
-use crate::tree::NamedTree;
-use crate::{Error, Result};
+use crate::cli::view::with_picture_options;
 
 /// Print the tree that dtdsim sees, in bracket notation
 ///
@@ -21,6 +23,7 @@ Examples:
   dtdsim tree letter.xml
   dtdsim tree --names --ignore teiHeader --attr div@type novels/
   dtdsim tree --root record dump.xml.gz > records.bracket")]
+#[command(mut_args(with_picture_options))]
 pub struct Args {
     /// Documents, folders, archives or bracket files; - is standard input
     #[arg(value_name = "INPUT")]

@@ -2,19 +2,21 @@
 
 use std::path::PathBuf;
 
+use dtdsim_core::{Error, Label, Result};
+use dtdsim_corpus::corpus::{Gathering, Summary, Usage};
+use dtdsim_corpus::survey::{self, Classified, Classifier, Examples};
+use dtdsim_read::{Collection, Reader};
+
 use super::verdicts::{Verdict, Verdicts};
 use crate::cli::grouping::GroupArgs;
-use crate::corpus::{Gathering, Strays, Summary, Usage};
-use crate::input::{Collection, Reader};
-use crate::survey::{self, Classified, Classifier, Examples};
-use crate::{Error, Label, Result};
+use crate::cli::strays::StrayArgs;
 
 #[derive(clap::Args)]
 pub struct LikelihoodArgs {
     #[command(flatten)]
     groups: GroupArgs,
     #[command(flatten)]
-    strays: Strays,
+    strays: StrayArgs,
 }
 
 impl LikelihoodArgs {
@@ -44,7 +46,8 @@ impl LikelihoodArgs {
     /// The collections' names and summaries.
     fn gather<T: Summary>(&self, reader: &Reader, train: Vec<Collection>) -> Result<(Vec<Label>, Vec<T>)> {
         let grouping = self.groups.grouping()?;
-        let gathering = Gathering { reader, strays: self.strays, wants_lines: false, beside_documents: true };
+        let gathering =
+            Gathering { reader, strays: self.strays.into(), wants_lines: false, beside_documents: true };
         let groups = gathering.grouped::<T>(&grouping.pool(train), &grouping)?;
         if groups.len() < 2 {
             return Err(Error::usage("classify needs at least two collections to choose among"));

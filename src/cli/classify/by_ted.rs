@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use dtdsim_core::tree::NamedTree;
+use dtdsim_core::{Error, Label, Result};
+use dtdsim_read::Reader;
+use dtdsim_ted::learn::{self, Score, Vote};
+
 use super::verdicts::{Verdict, Verdicts};
+use crate::cli::choices::choices;
 use crate::cli::ted::options::EditArgs;
-use crate::input::Reader;
-use crate::learn::{self, Score, Vote};
-use crate::tree::NamedTree;
-use crate::{Error, Label, Result};
 
 #[derive(clap::Args)]
 pub struct TedArgs {
@@ -17,6 +19,7 @@ pub struct TedArgs {
     edit: EditArgs,
     /// The distance that --model gives [default: best]
     #[arg(long, requires = "model", ignore_case = true, help_heading = "Edits")]
+    #[arg(value_parser = choices::<Score>())]
     score: Option<Score>,
     /// Let this many nearest documents vote [default: 1]
     #[arg(short, long = "neighbours", alias = "neighbors", value_name = "K", help_heading = "Edits")]

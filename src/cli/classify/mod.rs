@@ -7,14 +7,16 @@ mod verdicts;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use dtdsim_core::diagnostics::Diagnostics;
+use dtdsim_core::{Error, Result};
+use dtdsim_read::Reader;
+
 use self::by_likelihood::LikelihoodArgs;
 use self::by_ted::TedArgs;
 use super::Outcome;
 use super::output::OutputArgs;
 use super::reading::ReadArgs;
-use crate::diagnostics::Diagnostics;
-use crate::input::Reader;
-use crate::{Error, Result};
+use crate::cli::view::with_picture_options;
 
 const EXAMPLES: &str = "\
 By likelihood, a higher score is closer, margin is the lead over the runner-up, and unseen is the
@@ -34,6 +36,7 @@ Examples:
 /// Tell which collection each document belongs to
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_args(with_picture_options))]
 pub struct Args {
     /// The documents to classify, after --
     #[arg(value_name = "INPUT")]
@@ -69,7 +72,7 @@ enum Method {
 }
 
 impl Args {
-    pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
+    pub fn run(self, diagnostics: &Arc<Diagnostics>, is_quiet: bool) -> Result<Outcome> {
         let mut reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
         let (train, inputs) = self.paths(&reader)?;
         let verdicts = match (self.by, self.ted.is_given()) {
@@ -82,7 +85,7 @@ impl Args {
             }
             _ => self.ted.classify(&mut reader, &train, &inputs)?,
         };
-        verdicts.print(&self.output, self.confusion, diagnostics)?;
+        verdicts.print(&self.output, self.confusion, is_quiet)?;
         Ok(Outcome::Done)
     }
 

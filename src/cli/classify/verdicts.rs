@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use dtdsim_core::table::Cell;
+use dtdsim_core::{Error, Label, Result};
+
 use crate::cli::output::OutputArgs;
 use crate::cli::say;
-use crate::diagnostics::Diagnostics;
-use crate::table::{Cell, Style, TableWriter};
-use crate::{Error, Label, Result};
+use crate::cli::table::{Style, TableWriter};
 
 /// A wider confusion table is no use on standard error.
 const MOST_CLASSES_SHOWN: usize = 30;
@@ -25,7 +26,7 @@ pub struct Verdict {
 }
 
 impl Verdicts {
-    pub fn print(self, output: &OutputArgs, only_confusion: bool, diagnostics: &Diagnostics) -> Result<()> {
+    pub fn print(self, output: &OutputArgs, only_confusion: bool, is_quiet: bool) -> Result<()> {
         let confusion = Confusion::of(&self.rows);
         match &confusion {
             Some(confusion) if only_confusion => {
@@ -36,7 +37,7 @@ impl Verdicts {
             }
             _ => self.print_rows(output, confusion.is_some())?,
         }
-        let Some(confusion) = confusion.filter(|_| !diagnostics.is_quiet()) else { return Ok(()) };
+        let Some(confusion) = confusion.filter(|_| !is_quiet) else { return Ok(()) };
         say(&confusion.accuracy());
         if !only_confusion && confusion.classes.len() <= MOST_CLASSES_SHOWN {
             let mut text = Vec::new();

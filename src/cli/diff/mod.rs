@@ -6,19 +6,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::ColorChoice;
+use dtdsim_core::diagnostics::Diagnostics;
+use dtdsim_core::table::Cell;
+use dtdsim_core::tree::NamedTree;
+use dtdsim_core::{Error, Result};
+use dtdsim_read::Reader;
+use dtdsim_ted::edit::{Edit, Site, operation_cell};
 
 use self::page::Page;
 use super::Outcome;
 use super::output::{Format, OutputArgs};
 use super::reading::ReadArgs;
 use super::ted::options::EditArgs;
-use crate::diagnostics::Diagnostics;
-use crate::edit::{Edit, Site, operation_cell};
-use crate::input::Reader;
-
-use crate::table::Cell;
-use crate::tree::NamedTree;
-use crate::{Error, Result};
+use crate::cli::view::with_picture_options;
 
 const HEADER: [&str; 9] = ["edit", "from", "to", "nodes", "cost", "a_line", "a_path", "b_line", "b_path"];
 
@@ -37,6 +37,7 @@ Examples:
 /// Show the cheapest edits that turn one document into another
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_args(with_picture_options))]
 pub struct Args {
     /// The document or bracket file to start from; FILE:N is tree N of several
     a: PathBuf,

@@ -3,11 +3,10 @@
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
-
-use crate::edit::{Action, Edit, operation_cell};
-use crate::prose::counted;
-use crate::table::{Cell, Precision, printable};
-use crate::tree::NamedTree;
+use dtdsim_core::prose::counted;
+use dtdsim_core::table::{Cell, Precision, printable};
+use dtdsim_core::tree::NamedTree;
+use dtdsim_ted::edit::{Action, Edit, operation_cell};
 
 /// The script for a person: a line for each edit.
 pub struct Page {

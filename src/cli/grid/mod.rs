@@ -7,15 +7,15 @@ use std::cmp::Ordering;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use indicatif::ProgressBar;
-
-pub use crate::report::{Sense, Value};
-pub use plan::{Strip, cut};
+use dtdsim_core::Shard;
+use dtdsim_core::diagnostics::Diagnostics;
+use dtdsim_core::progress::Meter;
+use dtdsim_core::{Error, Result};
 
 use super::output::OutputArgs;
-use crate::diagnostics::Diagnostics;
-use crate::input::Shard;
-use crate::{Error, Result};
+
+pub use dtdsim_report::{Sense, Value};
+pub use plan::{Strip, cut};
 
 const ONLY_LONG: &str =
     "a choice of pairs prints only in the long layout, as a table, tsv, csv, json or markdown";
@@ -85,10 +85,7 @@ pub struct Grid<'a> {
 
 impl Grid<'_> {
     /// Prints the table. `values` gives each strip's values, and advances the bar by one a cell.
-    pub fn print<V: Value>(
-        &self,
-        values: impl FnMut(&[Strip], &ProgressBar) -> Result<Vec<Vec<V>>>,
-    ) -> Result<()> {
+    pub fn print<V: Value>(&self, values: impl FnMut(&[Strip], &Meter) -> Result<Vec<Vec<V>>>) -> Result<()> {
         if self.args.cluster || self.output.format().style().is_none() {
             return self.print_whole(values);
         }
@@ -97,7 +94,7 @@ impl Grid<'_> {
 
     fn stream<V: Value>(
         &self,
-        mut values: impl FnMut(&[Strip], &ProgressBar) -> Result<Vec<Vec<V>>>,
+        mut values: impl FnMut(&[Strip], &Meter) -> Result<Vec<Vec<V>>>,
     ) -> Result<()> {
         if self.args.is_partial() || self.args.layout.unwrap_or(self.default_layout) == Layout::Long {
             return self.print_found(|strips, progress| {
@@ -119,7 +116,7 @@ impl Grid<'_> {
     /// the row's own column aside; ties go to the earlier column.
     pub fn print_found<V: Value, Found: IntoIterator<Item = (usize, V)>>(
         &self,
-        mut search: impl FnMut(&[Strip], &ProgressBar) -> Result<Vec<Found>>,
+        mut search: impl FnMut(&[Strip], &Meter) -> Result<Vec<Found>>,
     ) -> Result<()> {
         if self.args.layout == Some(Layout::Square) || self.output.format().style().is_none() {
             return Err(Error::usage(ONLY_LONG));
@@ -166,7 +163,7 @@ impl Grid<'_> {
     fn each_strip<T>(
         &self,
         strips: &[Strip],
-        mut compute: impl FnMut(&[Strip], &ProgressBar) -> Result<Vec<T>>,
+        mut compute: impl FnMut(&[Strip], &Meter) -> Result<Vec<T>>,
         mut take: impl FnMut(usize, T) -> Result<()>,
     ) -> Result<()> {
         let cells = strips.iter().map(|strip| strip.columns.len() as u64).sum();
@@ -179,7 +176,7 @@ impl Grid<'_> {
     /// Hands `take` each whole row. A mirrored value is computed once, and held until its second use.
     fn each_row<V: Value>(
         &self,
-        values: impl FnMut(&[Strip], &ProgressBar) -> Result<Vec<Vec<V>>>,
+        values: impl FnMut(&[Strip], &Meter) -> Result<Vec<Vec<V>>>,
         mut take: impl FnMut(&str, Vec<V>) -> Result<()>,
     ) -> Result<()> {
         let mut row_starts = vec![Vec::new(); self.rows.names.len()];

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::input::Shard;
+use dtdsim_core::Shard;
 
 /// A run of cells in one row.
 #[derive(Clone, Debug, PartialEq, Eq)]

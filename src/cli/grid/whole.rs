@@ -1,11 +1,11 @@
 //! The outputs that need every value before they can start.
 
-use indicatif::ProgressBar;
+use dtdsim_core::progress::Meter;
+use dtdsim_core::{Error, Result};
+use dtdsim_report::{Dendrogram, Matrix, write_newick, write_phylip, write_svg};
 
 use super::{Grid, ONLY_LONG, Strip, Value};
 use crate::cli::output::Format;
-use crate::report::{Dendrogram, Matrix, write_newick, write_phylip, write_svg};
-use crate::{Error, Result};
 
 /// 20,000 inputs against themselves, which takes 5 to 8 GB.
 const MOST_CELLS: usize = 400_000_000;
@@ -14,7 +14,7 @@ impl Grid<'_> {
     /// Every value, in memory.
     pub fn whole<V: Value>(
         &self,
-        values: impl FnMut(&[Strip], &ProgressBar) -> Result<Vec<Vec<V>>>,
+        values: impl FnMut(&[Strip], &Meter) -> Result<Vec<Vec<V>>>,
     ) -> Result<Matrix<'_, V>> {
         if self.args.is_partial() {
             return Err(Error::usage(ONLY_LONG));
@@ -42,7 +42,7 @@ impl Grid<'_> {
 
     pub(super) fn print_whole<V: Value>(
         &self,
-        values: impl FnMut(&[Strip], &ProgressBar) -> Result<Vec<Vec<V>>>,
+        values: impl FnMut(&[Strip], &Meter) -> Result<Vec<Vec<V>>>,
     ) -> Result<()> {
         let format = self.output.format();
         if matches!(format, Format::Html | Format::Dot) {

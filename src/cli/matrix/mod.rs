@@ -5,7 +5,16 @@ mod notes;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use indicatif::ProgressBar;
+use dtdsim_core::diagnostics::Diagnostics;
+use dtdsim_core::progress::Meter;
+use dtdsim_core::{Error, Result};
+use dtdsim_corpus::corpus::{Gathering, Grouping};
+use dtdsim_corpus::model::Counts;
+use dtdsim_corpus::similarity::{Comparison, Evidence, Measure, Scratch, Smoothing};
+use dtdsim_corpus::solve::Wide;
+use dtdsim_corpus::survey::Documents;
+use dtdsim_read::{Collection, Reader};
+use dtdsim_report::{Dossier, Report};
 use rayon::prelude::*;
 
 use super::Outcome;
@@ -13,15 +22,8 @@ use super::grid::{Axis, Grid, GridArgs, Layout, Sense, Strip};
 use super::grouping::GroupArgs;
 use super::output::{Format, OutputArgs, formats};
 use super::reading::ReadArgs;
-use crate::corpus::{Gathering, Grouping, Strays};
-use crate::diagnostics::Diagnostics;
-use crate::input::{Collection, Reader};
-use crate::model::Counts;
-use crate::report::{Dossier, Report};
-use crate::similarity::{Comparison, Evidence, Measure, Scratch, Smoothing};
-use crate::solve::Wide;
-use crate::survey::Documents;
-use crate::{Error, Result};
+use crate::cli::choices::choices;
+use crate::cli::strays::StrayArgs;
 use notes::Zeros;
 
 /// The name of the pooled collection.
@@ -48,6 +50,7 @@ pub struct Args {
     collections: Vec<PathBuf>,
     /// What to compute for each pair
     #[arg(long, default_value = "cosine", ignore_case = true)]
+    #[arg(value_parser = choices::<Measure>())]
     measure: Measure,
     /// Add the collections pooled, as one more called All
     #[arg(long)]
@@ -65,7 +68,7 @@ pub struct Args {
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
-    strays: Strays,
+    strays: StrayArgs,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -107,7 +110,7 @@ impl Args {
         let grid = self.grid(inputs, reader.diagnostics());
         let first_column = if grid.against.is_some() { inputs.rows } else { 0 };
         let mut zeros = Zeros::default();
-        let values = |strips: &[Strip], progress: &ProgressBar| {
+        let values = |strips: &[Strip], progress: &Meter| {
             let rows = compare(comparison, strips, first_column, progress)?;
             for (strip, row) in strips.iter().zip(&rows) {
                 zeros.scan(strip.row, first_column + strip.columns.start, row);
@@ -134,9 +137,13 @@ impl Args {
         let grouping = if self.each { Grouping::Each } else { self.groups.grouping()? };
         let [rows, columns] = [self.groups.regroup(reader, rows)?, columns].map(|side| grouping.pool(side));
         let (given_rows, given) = (rows.len(), [rows, columns].concat());
-        let groups =
-            Gathering { reader, strays: self.strays, wants_lines: self.is_page(), beside_documents: false }
-                .grouped::<Dossier>(&given, &grouping)?;
+        let groups = Gathering {
+            reader,
+            strays: self.strays.into(),
+            wants_lines: self.is_page(),
+            beside_documents: false,
+        }
+        .grouped::<Dossier>(&given, &grouping)?;
 
         let rows = groups.partition_point(|group| group.input < given_rows);
         if rows == 0 || (rows == groups.len() && given.len() > given_rows) {
@@ -201,7 +208,7 @@ fn compare(
     comparison: &Comparison,
     strips: &[Strip],
     first_column: usize,
-    progress: &ProgressBar,
+    progress: &Meter,
 ) -> Result<Vec<Vec<Wide>>> {
     let row = |strip: &Strip| {
         let value =
@@ -213,7 +220,7 @@ fn compare(
             .with_min_len(64)
             .map_init(Scratch::default, value)
             .collect();
-        progress.inc(strip.columns.len() as u64);
+        progress.advance(strip.columns.len() as u64);
         values
     };
     strips.par_iter().map(row).collect()

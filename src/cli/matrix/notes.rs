@@ -1,13 +1,14 @@
 //! What `matrix` says about values that would mislead on their own.
 
+use dtdsim_core::Result;
+use dtdsim_core::prose::counted;
+use dtdsim_core::table::{Cell, Precision};
+use dtdsim_corpus::similarity::explain::{Explanation, Side};
+use dtdsim_corpus::similarity::{Measure, Ruler, Scratch};
+use dtdsim_corpus::solve::Wide;
+use dtdsim_read::{Collection, Reader};
+
 use super::Inputs;
-use crate::Result;
-use crate::input::{Collection, Reader};
-use crate::prose::counted;
-use crate::similarity::explain::{Explanation, Side};
-use crate::similarity::{Measure, Ruler, Scratch};
-use crate::solve::Wide;
-use crate::table::{Cell, Precision};
 
 /// Watches the values go by for those that are 0.
 #[derive(Default)]

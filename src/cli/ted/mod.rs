@@ -5,19 +5,22 @@ pub mod options;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indicatif::ProgressBar;
+use dtdsim_core::diagnostics::Diagnostics;
+use dtdsim_core::progress::Meter;
+use dtdsim_core::tree::NamedTree;
+use dtdsim_core::{Error, Result};
+use dtdsim_read::Pairs;
+use dtdsim_read::Reader;
+use dtdsim_ted::edit::{Query, Wanted, Watch};
+use dtdsim_ted::learn::{Metric, Score};
 
 use self::options::{EditArgs, Edits, not_negative};
 use super::Outcome;
 use super::grid::{Axis, Grid, GridArgs, Layout, Sense, Strip, Value};
 use super::output::{Format, OutputArgs, formats};
 use super::reading::ReadArgs;
-use crate::diagnostics::Diagnostics;
-use crate::edit::{Pairs, Query, Wanted, Watch};
-use crate::input::Reader;
-use crate::learn::{Metric, Score};
-use crate::tree::NamedTree;
-use crate::{Error, Result};
+use crate::cli::choices::choices;
+use crate::cli::view::with_picture_options;
 
 /// How many rows of a pairs file are computed before they are printed.
 const PAIRS_AT_ONCE: usize = 1 << 14;
@@ -38,6 +41,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("format", |arg| arg.value_parser(formats(&[Format::Phylip, Format::Newick, Format::Svg]))))]
+#[command(mut_args(with_picture_options))]
 pub struct Args {
     /// Documents, folders, archives or bracket files; - is standard input
     #[arg(value_name = "INPUT")]
@@ -49,6 +53,7 @@ pub struct Args {
     edit: EditArgs,
     /// The distance that --model gives [default: normalised]
     #[arg(long, requires = "model", ignore_case = true, help_heading = "Edits")]
+    #[arg(value_parser = choices::<Score>())]
     score: Option<Score>,
     #[command(flatten)]
     grid: GridArgs,
@@ -106,7 +111,7 @@ impl Args {
             Vec::from_iter(strips.iter().map(|strip| Query { tree: strip.row, among: strip.columns.clone() }))
         };
         let watch =
-            |bar: &ProgressBar| Watch { trees: &trees, diagnostics: reader.diagnostics(), bar: bar.clone() };
+            |bar: &Meter| Watch { trees: &trees, diagnostics: reader.diagnostics(), bar: bar.clone() };
         let wanted = Wanted { count: self.grid.top.map(usize::from), within: self.within };
         if wanted.count.is_none() && wanted.within.is_none() {
             return grid

@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
+use dtdsim_core::prose::counted;
+use dtdsim_core::tree::NamedTree;
+use dtdsim_core::{Error, Result};
+use dtdsim_files::Resource;
+use dtdsim_read::Reader;
+use dtdsim_ted::edit::{Costs, Engine, Ops};
+use dtdsim_ted::learn::{Metric, Model, Objective, Score, Scorer};
 use rustc_hash::FxHashSet;
 
-use crate::edit::{Costs, Engine, Ops};
-use crate::input::Reader;
-use crate::learn::{Metric, Model, Objective, Score, Scorer};
-use crate::prose::counted;
-use crate::resource::Resource;
-use crate::tree::NamedTree;
-use crate::{Error, Result};
+use crate::cli::choices::choices;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Edits")]
@@ -23,6 +24,7 @@ pub struct EditArgs {
     model: Option<PathBuf>,
     /// What one deletion or insertion takes [default: node, or the model's]
     #[arg(long, ignore_case = true)]
+    #[arg(value_parser = choices::<Ops>())]
     ops: Option<Ops>,
     /// The most memory for tables, such as 500M or 8G [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = bytes)]

@@ -1,0 +1,159 @@
+//! Finding the files that documents name, and deciding whether they may be read.
+
+mod opening;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use dtdsim_core::diagnostics::Diagnostics;
+use dtdsim_core::sync::lock;
+use dtdsim_core::{Error, ErrorKind, Result};
+use rustc_hash::FxHashMap;
+
+use super::catalog::{self, Catalog};
+use super::slice::{Slice, Spool};
+use super::{ExternalId, Resource, Scope, has_extension, is_hidden, uri};
+
+/// Files that any document may pull in, wherever they lie.
+const SCHEMA_EXTENSIONS: &[&str] = &["dtd", "ent", "mod", "rng", "rnc"];
+const SYSTEM_CATALOG: &str = "/etc/xml/catalog";
+
+/// Finds and opens files. It never opens a network connection.
+#[derive(Debug, Default)]
+pub struct Resolver {
+    diagnostics: Arc<Diagnostics>,
+    catalogs: Vec<PathBuf>,
+    loaded_catalogs: Mutex<FxHashMap<PathBuf, Arc<Catalog>>>,
+    /// Canonical paths.
+    allowed: Vec<PathBuf>,
+    /// The canonical path and size of the file that the run will replace.
+    output: Option<(PathBuf, u64)>,
+    spool: Spool,
+    pipes: Mutex<FxHashMap<PathBuf, Slice>>,
+}
+
+impl Resolver {
+    /// A resolver with no catalog, which reports to `diagnostics`.
+    pub fn new(diagnostics: Arc<Diagnostics>) -> Self {
+        Self { diagnostics, ..Self::default() }
+    }
+
+    /// Where notes go.
+    pub fn diagnostics(&self) -> &Diagnostics {
+        &self.diagnostics
+    }
+
+    /// Consults the OASIS catalog at `path`, after those added before.
+    pub fn add_catalog(&mut self, path: &Path) -> Result<()> {
+        let catalog = self.read_catalog(path)?;
+        let paths = path.canonicalize().into_iter().chain([path.into()]);
+        lock(&self.loaded_catalogs).extend(paths.map(|path| (path, catalog.clone())));
+        self.catalogs.push(path.into());
+        Ok(())
+    }
+
+    /// Consults the catalogs of `XML_CATALOG_FILES`, and then the system's unless that is set and empty.
+    pub fn add_usual_catalogs(&mut self) {
+        let listed = std::env::var("XML_CATALOG_FILES").ok();
+        let list = listed.as_deref().unwrap_or_default();
+        let names = if Path::new(list).is_file() { vec![list] } else { list.split_whitespace().collect() };
+        for name in names {
+            match uri::local_path(name, Path::new("")).filter(|path| path.is_file()) {
+                Some(path) => self.catalogs.push(path),
+                None => {
+                    self.diagnostics.note(format!("XML_CATALOG_FILES names {name}, which is no local file"))
+                }
+            }
+        }
+        if listed.as_deref() != Some("") {
+            self.catalogs.push(SYSTEM_CATALOG.into());
+        }
+    }
+
+    /// Lets documents pull in any regular file beneath `folder`.
+    pub fn allow(&mut self, folder: &Path) -> Result<()> {
+        self.allowed.push(folder.canonicalize().map_err(|error| Error::from(error).in_file(folder))?);
+        Ok(())
+    }
+
+    /// Finds the file that `base` names as `id`: where its path leads, or else through the catalogs.
+    ///
+    /// Fails with [`io::ErrorKind::NotFound`] or [`ErrorKind::Refused`].
+    pub fn resolve(&self, id: &ExternalId, base: &Resource) -> Result<Resource> {
+        let path = uri::local_path(&id.system, &base.path);
+        let refusal = match path.as_ref().and_then(|path| self.admit(path, base)) {
+            Some(Ok(resource)) => return Ok(resource),
+            Some(Err(refusal)) => Some(refusal),
+            None => None,
+        };
+        let load = |path: &Path| self.catalog(path);
+        if let Some(path) = catalog::look_up(&self.catalogs, id.public.as_deref(), &id.system, load)? {
+            return Ok(Resource { path, scope: None });
+        }
+        let cause = if path.is_some() { "was not found" } else { "is remote and in no catalog" };
+        let not_found =
+            || Error::new(ErrorKind::Io(io::ErrorKind::NotFound), format!("{} {cause}", id.system));
+        Err(refusal.unwrap_or_else(not_found))
+    }
+
+    /// Judges `path`, with its links resolved, as a file for `base` to pull in. `None` if it is no file.
+    fn admit(&self, path: &Path, base: &Resource) -> Option<Result<Resource>> {
+        let tidied = uri::tidy(path);
+        if let Some((scope, archive)) = base.scope.as_ref().zip(base.archive())
+            && let Ok(name) = tidied.strip_prefix(uri::tidy(&scope.root))
+        {
+            return archive.packed_size(name).map(|_| Ok(scope.file(scope.root.join(name))));
+        }
+        let in_archive = base.archive().is_some();
+        let real =
+            if in_archive { &tidied } else { path }.canonicalize().ok().filter(|real| real.is_file())?;
+        // Through a linked folder, the tidied path may lead somewhere else.
+        let is_same = tidied == path || tidied.canonicalize().is_ok_and(|same| same == real);
+        let shown = if is_same { tidied } else { real.clone() };
+        let holds_it = |scope: &&Scope| {
+            let root = Path::new(".").join(&scope.root).canonicalize();
+            root.is_ok_and(|root| real.strip_prefix(root).is_ok_and(|relative| !is_hidden(relative)))
+        };
+        if let Some(scope) = base.scope.as_ref().filter(holds_it) {
+            return Some(Ok(scope.file(shown)));
+        }
+        if has_extension(&real, SCHEMA_EXTENSIONS)
+            || self.allowed.iter().any(|folder| real.starts_with(folder))
+        {
+            return Some(Ok(Resource { path: shown, scope: None }));
+        }
+        let folder = real.parent().unwrap_or(&real).display();
+        let cause = format!(
+            "{} is hidden or outside the input's folder; --allow {folder} admits it",
+            shown.display()
+        );
+        Some(Err(Error::new(ErrorKind::Refused, cause)))
+    }
+
+    /// A catalog that another names. One that is absent counts as empty, as the standard asks.
+    fn catalog(&self, path: &Path) -> Result<Arc<Catalog>> {
+        let mut loaded = lock(&self.loaded_catalogs);
+        if let Some(catalog) = loaded.get(path) {
+            return Ok(catalog.clone());
+        }
+        // Several paths may lead to one catalog.
+        let real = path.canonicalize().ok().filter(|real| real.is_file());
+        let read = |real: &PathBuf| loaded.get(real).cloned().map_or_else(|| self.read_catalog(path), Ok);
+        let catalog = match real.as_ref().map(read) {
+            Some(Ok(catalog)) => catalog,
+            Some(Err(error)) if error.kind() == ErrorKind::Usage => return Err(error),
+            Some(Err(error)) => {
+                self.diagnostics.note(format!("a catalog was passed over: {error}"));
+                Arc::default()
+            }
+            None => Arc::default(),
+        };
+        loaded.extend(real.into_iter().chain([path.into()]).map(|path| (path, catalog.clone())));
+        Ok(catalog)
+    }
+
+    fn read_catalog(&self, path: &Path) -> Result<Arc<Catalog>> {
+        Catalog::parse(path, &self.read_text(&Resource::named(path))?).map(Arc::new)
+    }
+}

@@ -1,0 +1,75 @@
+//! Which content models govern a document.
+
+use std::path::Path;
+
+use dtdsim_core::syntax::QualifiedName;
+use dtdsim_core::{Error, Label, Result};
+use dtdsim_files::{Resource, has_extension};
+use dtdsim_schema::relaxng::{NAMESPACE, XSD_NAMESPACE};
+use dtdsim_schema::{Models, Schema};
+use dtdsim_xml::{Element, Handler, Prolog};
+
+use super::Reader;
+
+impl Reader {
+    /// Those of the run's schema, or else of the document's `xml-model` instruction, or else of its DTD.
+    pub fn models(&self, prolog: &Prolog) -> Result<Option<Models>> {
+        let Schema::Own = self.schema() else { return Ok(self.schema().models()) };
+        let named = self.xml_models.named_by(&self.resolver, prolog.xml_models, prolog.document)?;
+        Ok(named.or_else(|| Models::of_dtd(prolog.dtd)))
+    }
+
+    /// Says so if the run's schema names none of the documents' `roots`, since it then changes nothing.
+    pub(super) fn note_if_schema_is_foreign(&self, mut roots: impl Iterator<Item = Label> + Clone) {
+        let Some((models, first)) = self.schema().models().zip(roots.clone().min()) else { return };
+        let names = models.element_names();
+        if !roots
+            .any(|root| names.contains(&root) || names.contains(&QualifiedName::new(root.as_str()).local))
+        {
+            let note = format!("--schema declares no element {first}, so it may be for other documents");
+            self.diagnostics().note_on("foreign schema", note);
+        }
+    }
+
+    /// The content models of the schema at `path`, or of the document there.
+    pub fn models_in(&self, path: &Path) -> Result<Models> {
+        let mut opening = Opening { reader: self, models: None, namespace: None };
+        if !has_extension(path, &["dtd", "ent", "mod", "rng", "rnc", "xsd"]) {
+            let outcome = self.parser().parse(&Resource::named(path), &mut opening);
+            if opening.namespace.is_none() && has_extension(path, &["xml"]) {
+                outcome?;
+            }
+        }
+        let (models, lack) = match opening.namespace {
+            None | Some(NAMESPACE | XSD_NAMESPACE) => {
+                (Schema::load(&self.resolver, path)?.models(), "this DTD declares no element")
+            }
+            Some(_) => (opening.models, "this document names no schema that can be found"),
+        };
+        models.ok_or_else(|| Error::usage(lack).in_file(path))
+    }
+}
+
+/// Reads a file as far as its root's start tag.
+struct Opening<'r> {
+    reader: &'r Reader,
+    models: Option<Models>,
+    /// The root's, if the file is XML.
+    namespace: Option<&'static str>,
+}
+
+impl Handler for Opening<'_> {
+    fn prolog(&mut self, prolog: &Prolog) -> Result<()> {
+        self.models = self.reader.models(prolog)?;
+        Ok(())
+    }
+
+    fn start(&mut self, root: &Element) -> Result<()> {
+        self.namespace = Some(root.name.namespace.as_str());
+        Err(Error::usage("the rest is not needed"))
+    }
+
+    fn end(&mut self) -> Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+//! Average-linkage clustering.
+
+use dtdsim_core::Result;
+use dtdsim_corpus::solve::Wide;
+
+use super::{Matrix, Value};
+
+/// A binary tree over the rows of a square matrix.
+///
+/// Nodes are numbered with the rows first, and then each merge after the two nodes that it joins.
+pub struct Dendrogram {
+    pub(super) leaves: usize,
+    pub(super) merges: Vec<Merge>,
+    /// The distance that a height of 1 stands for, so that distances below `f64` keep their shape.
+    pub(super) unit: Wide,
+}
+
+pub(super) struct Merge {
+    /// The one with the earlier row comes first, so the order of the inputs survives where it can.
+    pub children: [usize; 2],
+    pub height: f64,
+}
+
+/// A point on a walk round the tree.
+#[derive(Clone, Copy)]
+pub(super) enum Step {
+    Leaf(usize),
+    Open,
+    Between,
+    Close(usize),
+}
+
+impl Dendrogram {
+    /// Clusters the rows of a square matrix.
+    pub fn new<V: Value>(matrix: &Matrix<V>) -> Result<Self> {
+        let leaves = matrix.rows.len();
+        let distances = || (0..leaves).flat_map(|a| (a + 1..leaves).map(move |b| matrix.distance(a, b)));
+        let greatest = distances()
+            .try_fold(Wide::ZERO, |most, next| next.map(|next| if next > most { next } else { most }))?;
+        let unit = if greatest > Wide::ZERO && greatest < 1e-100.into() { greatest } else { Wide::ONE };
+        let mut condensed =
+            distances().map(|distance| Ok((distance? / unit).to_f64())).collect::<Result<Vec<_>>>()?;
+
+        let mut first_rows: Vec<_> = (0..leaves).collect();
+        let merge = |step: &kodama::Step<f64>| {
+            let mut children = [step.cluster1, step.cluster2];
+            children.sort_by_key(|&child| first_rows[child]);
+            first_rows.push(first_rows[children[0]]);
+            Merge { children, height: step.dissimilarity }
+        };
+        let merges = kodama::linkage(&mut condensed, leaves, kodama::Method::Average)
+            .steps()
+            .iter()
+            .map(merge)
+            .collect();
+        Ok(Self { leaves, merges, unit })
+    }
+
+    /// The rows, from the first leaf to the last.
+    pub fn order(&self) -> Vec<usize> {
+        self.walk().filter_map(|step| if let Step::Leaf(row) = step { Some(row) } else { None }).collect()
+    }
+
+    pub(super) fn height(&self, node: usize) -> f64 {
+        node.checked_sub(self.leaves).map_or(0.0, |merge| self.merges[merge].height)
+    }
+
+    pub(super) fn walk(&self) -> impl Iterator<Item = Step> {
+        // A `Leaf` on the stack is any node not yet opened.
+        let mut stack = Vec::from_iter((self.leaves + self.merges.len()).checked_sub(1).map(Step::Leaf));
+        std::iter::from_fn(move || match stack.pop()? {
+            Step::Leaf(node) if node >= self.leaves => {
+                let [first, second] = self.merges[node - self.leaves].children;
+                stack.extend([Step::Close(node), Step::Leaf(second), Step::Between, Step::Leaf(first)]);
+                Some(Step::Open)
+            }
+            step => Some(step),
+        })
+    }
+}

@@ -1,0 +1,40 @@
+//! What the page needs to know about one collection.
+
+use dtdsim_corpus::corpus::{CountedDocument, Summary, Tally};
+use dtdsim_corpus::similarity::Evidence;
+use dtdsim_corpus::survey::Documents;
+use dtdsim_files::Resource;
+use dtdsim_read::Total;
+
+/// A collection as a whole and, where lines were asked for, document by document.
+#[derive(Default)]
+pub struct Dossier {
+    /// Its counts and examples.
+    pub evidence: Evidence,
+    /// Its documents.
+    pub documents: Documents,
+}
+
+impl From<Tally> for Dossier {
+    fn from(tally: Tally) -> Self {
+        Self { evidence: tally.into(), ..Self::default() }
+    }
+}
+
+impl Summary for Dossier {
+    const NEEDS_USAGE: bool = false;
+
+    fn add_document(&mut self, file: &Resource, document: &CountedDocument) {
+        self.evidence.add_document(file, document);
+        if document.has_lines() {
+            self.documents.add(file, document);
+        }
+    }
+}
+
+impl Total for Dossier {
+    fn merge(&mut self, other: Self) {
+        self.evidence.merge(other.evidence);
+        self.documents.merge(other.documents);
+    }
+}

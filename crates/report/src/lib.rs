@@ -1,0 +1,122 @@
+//! A whole matrix as a tree, a picture or a page.
+
+mod dendrogram;
+mod dossier;
+mod heat_map;
+mod map;
+mod page;
+mod phylogeny;
+mod scale;
+#[cfg(test)]
+mod tests;
+
+use dtdsim_core::table::{Cell, printable};
+use dtdsim_core::{Error, Result};
+use dtdsim_corpus::solve::Wide;
+
+pub use dendrogram::Dendrogram;
+pub use dossier::Dossier;
+pub use heat_map::write_svg;
+pub use page::Report;
+pub use phylogeny::{write_newick, write_phylip};
+
+/// Which way is closer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sense {
+    /// Lower is closer.
+    Distance,
+    /// Higher is closer.
+    Similarity,
+}
+
+/// What a matrix can hold.
+pub trait Value: Copy + PartialOrd {
+    /// The number, unless the pair has none.
+    fn number(self) -> Option<Wide>;
+
+    /// The value in a table.
+    fn cell<'a>(self) -> Cell<'a>;
+}
+
+/// NaN is a pair without a value.
+impl Value for f64 {
+    fn number(self) -> Option<Wide> {
+        self.is_finite().then(|| if self.is_normal() { self.into() } else { Wide::ZERO })
+    }
+
+    fn cell<'a>(self) -> Cell<'a> {
+        if self.is_nan() { Cell::Empty } else { self.into() }
+    }
+}
+
+impl Value for Wide {
+    fn number(self) -> Option<Wide> {
+        Some(self)
+    }
+
+    fn cell<'a>(self) -> Cell<'a> {
+        self.into()
+    }
+}
+
+/// A value for every pair.
+pub struct Matrix<'a, V> {
+    /// The names of the rows.
+    pub rows: &'a [&'a str],
+    /// The names of the columns, unless they are the rows again.
+    pub against: Option<&'a [&'a str]>,
+    /// The name of the measure.
+    pub measure: &'a str,
+    /// Which way is closer.
+    pub sense: Sense,
+    /// The values, row by row.
+    pub values: Vec<Vec<V>>,
+}
+
+impl<V: Value> Matrix<'_, V> {
+    /// A symmetric distance between two rows of a square matrix: the mean of the two directions.
+    ///
+    /// A similarity `s` becomes `1 - s(a,b) / sqrt(s(a,a) s(b,b))`, which is `1 - s` where the
+    /// diagonal is 1.
+    fn distance(&self, a: usize, b: usize) -> Result<Wide> {
+        let value = |a: usize, b: usize| {
+            let missing = || format!("{} and {} have no finite {}", self.rows[a], self.rows[b], self.measure);
+            self.values[a][b]
+                .number()
+                .ok_or_else(|| Error::usage(format!("cannot place every input: {}", missing())))
+        };
+        if a == b {
+            return Ok(Wide::ZERO);
+        }
+        let mean = (value(a, b)? + value(b, a)?) * 0.5.into();
+        Ok(match self.sense {
+            Sense::Distance => mean,
+            Sense::Similarity => match (value(a, a)? * value(b, b)?).sqrt() {
+                own if mean < own => Wide::ONE - mean / own,
+                _ => Wide::ZERO,
+            },
+        })
+    }
+}
+
+/// A name as a picture shows it: printable, allowed in XML, and cut in the middle if long.
+fn caption(name: &str) -> String {
+    const KEPT: usize = 22;
+    let characters: Vec<_> = printable(name).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}").chars().collect();
+    match characters.len() {
+        length if length > 2 * KEPT + 1 => {
+            characters[..KEPT].iter().chain(&['…']).chain(&characters[length - KEPT..]).collect()
+        }
+        _ => characters.into_iter().collect(),
+    }
+}
+
+/// A generous guess at the width of `text`, since no font is at hand.
+fn text_width(text: &str, font_size: usize) -> usize {
+    let percent = |c: char| match c {
+        '\u{1100}'.. => 100,
+        _ if c.is_uppercase() => 76,
+        _ => 64,
+    };
+    text.chars().map(percent).sum::<usize>() * font_size / 100
+}

@@ -1,0 +1,71 @@
+//! The formats that phylogeny programs read.
+
+use std::io::Write;
+
+use dtdsim_core::Result;
+use dtdsim_core::table::{Precision, printable};
+use dtdsim_corpus::solve::Wide;
+use rustc_hash::FxHashSet;
+
+use super::dendrogram::Step;
+use super::{Dendrogram, Matrix, Value};
+
+/// Writes the distances between the rows in `order` as a square, relaxed PHYLIP matrix.
+pub fn write_phylip<V: Value>(out: &mut dyn Write, matrix: &Matrix<V>, order: &[usize]) -> Result<()> {
+    let names = single_words(matrix.rows);
+    writeln!(out, "{}", order.len())?;
+    for &a in order {
+        write!(out, "{:<10}", names[a])?;
+        for &b in order {
+            write!(out, " {}", matrix.distance(a, b)?.cell().render(Precision::Full))?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+/// The names with `_` for white space, lengthened by `_` where two would then be the same.
+fn single_words(names: &[&str]) -> Vec<String> {
+    let mut taken: FxHashSet<_> = names.iter().map(|&name| name.to_owned()).collect();
+    let word = |&name: &&str| {
+        let mut word = printable(&name.replace(char::is_whitespace, "_")).into_owned();
+        while word.is_empty() || (word != name && !taken.insert(word.clone())) {
+            word.push('_');
+        }
+        word
+    };
+    names.iter().map(word).collect()
+}
+
+/// Writes the UPGMA tree: the path between two leaves is as long as their clusters' mean distance.
+pub fn write_newick<V: Value>(out: &mut dyn Write, matrix: &Matrix<V>) -> Result<()> {
+    let tree = Dendrogram::new(matrix)?;
+    let mut lengths = vec![None; tree.leaves + tree.merges.len()];
+    for merge in &tree.merges {
+        for child in merge.children {
+            lengths[child] = Some(Wide::from((merge.height - tree.height(child)).max(0.0) / 2.0) * tree.unit);
+        }
+    }
+    for step in tree.walk() {
+        match step {
+            Step::Open => write!(out, "(")?,
+            Step::Between => write!(out, ",")?,
+            Step::Close(_) => write!(out, ")")?,
+            Step::Leaf(row) => write!(out, "{}", quoted(matrix.rows[row]))?,
+        }
+        if let Step::Leaf(node) | Step::Close(node) = step
+            && let Some(length) = lengths[node]
+        {
+            write!(out, ":{}", length.cell().render(Precision::Full))?;
+        }
+    }
+    Ok(writeln!(out, ";")?)
+}
+
+/// Outside quotes Newick reads `_` as a space, and most punctuation as syntax.
+fn quoted(name: &str) -> String {
+    if name.chars().all(|c| c.is_alphanumeric() || matches!(c, '.' | '-' | '/')) {
+        return name.to_owned();
+    }
+    format!("'{}'", printable(name).replace('\'', "''"))
+}

@@ -1,0 +1,196 @@
+//! The deterministic automata of a DTD, built only as far as documents go.
+
+use std::sync::Arc;
+
+use dtdsim_core::memo::Memo;
+use dtdsim_core::{Error, Label, Result, limits};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::glushkov::Successors;
+use crate::{Content, Declarations};
+use crate::{Glushkov, Placement, occurrence_number};
+
+/// A state of some element's automaton. The default one allows everything, as at the top of a document.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct StateId(u32);
+
+/// What reading one child does.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub placement: Placement,
+    /// The parent's state afterwards.
+    pub next: StateId,
+    /// The state in which the child's own content starts.
+    pub inside: StateId,
+    pub is_allowed: bool,
+    pub is_declared: bool,
+}
+
+pub struct Automata {
+    declarations: Arc<Declarations>,
+    models: Vec<Model>,
+    states: Vec<State>,
+    /// Each declared element's first state.
+    starts: FxHashMap<Label, StateId>,
+    subsets: FxHashMap<(usize, Vec<u32>), StateId>,
+    steps: Memo<(StateId, Label), Step>,
+    work: u64,
+}
+
+enum Model {
+    Empty,
+    Any,
+    /// Every position of mixed content has the same successors, so one state serves.
+    Mixed(FxHashSet<Label>),
+    Children(Glushkov),
+}
+
+struct State {
+    model: usize,
+    /// In element content, the positions that the next child may have.
+    successors: Vec<u32>,
+    may_end: bool,
+}
+
+/// Which character data a state allows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Text {
+    None,
+    Blank,
+    Any,
+}
+
+impl Default for Automata {
+    fn default() -> Self {
+        Self::new(Arc::default())
+    }
+}
+
+impl Automata {
+    pub fn new(declarations: Arc<Declarations>) -> Self {
+        let (starts, subsets, steps) = Default::default();
+        let states = vec![State { model: 0, successors: Vec::new(), may_end: true }];
+        Self { declarations, models: vec![Model::Any], states, starts, subsets, steps, work: 0 }
+    }
+
+    pub fn fingerprint(&self) -> u64 {
+        self.declarations.fingerprint()
+    }
+
+    /// Starts a document. Afresh, if earlier ones used much of the limit that this one is to have.
+    pub fn begin(&mut self) {
+        if self.work > limits::AUTOMATON_WORK / 2 {
+            *self = Self::new(self.declarations.clone());
+        }
+    }
+
+    #[inline(always)]
+    pub fn step(&mut self, from: StateId, name: Label) -> Result<Step> {
+        match self.steps.get((from, name)) {
+            Some(&step) => Ok(step),
+            None => self.learn_step(from, name),
+        }
+    }
+
+    #[cold]
+    fn learn_step(&mut self, from: StateId, name: Label) -> Result<Step> {
+        let State { model, ref successors, .. } = self.states[from.0 as usize];
+        let (next, occurrence, is_allowed) = match &self.models[model] {
+            Model::Empty => (from, 0, false),
+            Model::Any => (from, 0, true),
+            Model::Mixed(names) => (from, 0, names.contains(&name)),
+            Model::Children(glushkov) => {
+                self.work += 1 + successors.len() as u64 / 16;
+                let has_name = |&position: &u32| glushkov.name(position) == name;
+                let mut reached: Vec<u32> = successors.iter().copied().filter(has_name).collect();
+                let is_allowed = !reached.is_empty();
+                if !is_allowed {
+                    // A forbidden child still counts: at the first position with its name, or at none.
+                    reached.extend(glushkov.positions().find(has_name));
+                    self.work += glushkov.positions().len() as u64 / 16;
+                }
+                let occurrences: Vec<u32> =
+                    reached.iter().map(|&position| glushkov.occurrence(position)).collect();
+                (self.subset(model, reached), occurrence_number(&occurrences), is_allowed)
+            }
+        };
+        if self.work > limits::AUTOMATON_WORK {
+            return Err(Error::limit(format!(
+                "the DTD's automata grow past the limit of {} steps; --schema none reads it without them",
+                limits::AUTOMATON_WORK
+            )));
+        }
+        let inside = self.start_of(name);
+        let placement = Placement { declaration: self.declarations.fingerprint_of(name), occurrence };
+        let step = Step {
+            placement,
+            next,
+            inside: inside.unwrap_or_default(),
+            is_allowed,
+            is_declared: inside.is_some(),
+        };
+        self.steps.insert((from, name), step);
+        Ok(step)
+    }
+
+    fn start_of(&mut self, element: Label) -> Option<StateId> {
+        if let Some(&start) = self.starts.get(&element) {
+            return Some(start);
+        }
+        self.models.push(match &**self.declarations.get(element)? {
+            Content::Empty => Model::Empty,
+            Content::Any => Model::Any,
+            Content::Mixed(names) => Model::Mixed(names.iter().copied().collect()),
+            Content::Children(particles) => Model::Children(Glushkov::new(particles)),
+        });
+        let start = self.add_state(self.models.len() - 1, None);
+        self.starts.insert(element, start);
+        Some(start)
+    }
+
+    fn subset(&mut self, model: usize, positions: Vec<u32>) -> StateId {
+        let key = (model, positions);
+        self.subsets.get(&key).copied().unwrap_or_else(|| {
+            let state = self.add_state(model, Some(&key.1));
+            self.subsets.insert(key, state);
+            state
+        })
+    }
+
+    /// The state after a child at any of `positions`, or before the first child.
+    fn add_state(&mut self, model: usize, positions: Option<&[u32]>) -> StateId {
+        let Successors { positions: successors, may_end, work } = match &self.models[model] {
+            Model::Children(glushkov) => glushkov.successors(positions),
+            _ => Successors { may_end: true, ..Successors::default() },
+        };
+        // A state costs memory as well as time.
+        self.work += 100 + work as u64;
+        self.states.push(State { model, successors, may_end });
+        StateId(self.states.len() as u32 - 1)
+    }
+
+    pub fn may_end(&self, state: StateId) -> bool {
+        self.states[state.0 as usize].may_end
+    }
+
+    pub fn text(&self, state: StateId) -> Text {
+        match self.models[self.states[state.0 as usize].model] {
+            Model::Empty => Text::None,
+            Model::Children(_) => Text::Blank,
+            Model::Any | Model::Mixed(_) => Text::Any,
+        }
+    }
+
+    /// The names of the children that may come next, in alphabetical order.
+    pub fn allowed(&self, state: StateId) -> Vec<Label> {
+        let State { model, successors, .. } = &self.states[state.0 as usize];
+        let mut names: Vec<Label> = match &self.models[*model] {
+            Model::Empty | Model::Any => Vec::new(),
+            Model::Mixed(names) => names.iter().copied().collect(),
+            Model::Children(glushkov) => successors.iter().map(|&next| glushkov.name(next)).collect(),
+        };
+        names.sort();
+        names.dedup();
+        names
+    }
+}

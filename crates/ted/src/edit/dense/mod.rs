@@ -1,0 +1,20 @@
+//! The whole dynamic programme, on vectors: for trees that need not resemble each other.
+//!
+//! The first tree is cut into paths ([`strategy`]) and written out as rows ([`plan`]). The second
+//! becomes one long row of columns ([`columns`]), in which several small trees can lie together.
+
+mod batch;
+mod columns;
+mod heavy;
+mod indexed;
+mod kept;
+mod pair;
+mod plan;
+mod strategy;
+mod sweep;
+
+pub(super) use batch::{Batch, Plans, Visitor};
+pub(super) use pair::{Pair, unplanned};
+
+#[cfg(test)]
+pub(super) use strategy::Route;

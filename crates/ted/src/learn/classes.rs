@@ -1,0 +1,77 @@
+//! Trees in classes, and pairing them for training.
+
+use dtdsim_core::diagnostics::Diagnostics;
+use dtdsim_core::tree::NamedTree;
+use dtdsim_core::{Error, Label, Result};
+use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
+
+use super::metric::Metric;
+use super::model::{Model, Settings};
+use super::score::{Score, Scorer};
+use super::train::alphabet;
+use crate::edit::{Costs, Engine, Watch};
+
+/// How a tree's partner is chosen among the others of its class.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, VariantArray, EnumString, EnumMessage, IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Pairing {
+    /// The nearest under unit costs
+    #[default]
+    Nearest,
+    /// The likeliest when all operations are equally likely, as in the paper
+    Paper,
+}
+
+/// The trees of some named inputs. One with no class of its own takes its input's name.
+pub fn in_classes(inputs: Vec<(String, Vec<NamedTree>)>) -> Vec<NamedTree> {
+    let of_input = |(name, trees): (String, Vec<NamedTree>)| {
+        trees
+            .into_iter()
+            .map(move |named| NamedTree { class: named.class.or(Some(Label::new(&name))), ..named })
+    };
+    inputs.into_iter().flat_map(of_input).collect()
+}
+
+/// The places of the trees of each class.
+pub(super) fn members(trees: &[NamedTree]) -> Result<Vec<Vec<usize>>> {
+    let mut places = Vec::from_iter(0..trees.len());
+    places.sort_by_key(|&place| trees[place].class);
+    let classes: Vec<_> = places.chunk_by(|&a, &b| trees[a].class == trees[b].class).map(Vec::from).collect();
+    if classes.len() == trees.len() {
+        return Err(Error::usage(
+            "no class has two trees; give a folder for each class, or a bracket file with a class and a tab \
+             before each tree",
+        ));
+    }
+    Ok(classes)
+}
+
+/// Each tree that is not alone in its class, with its partner.
+pub(super) fn pairs(
+    trees: &[NamedTree],
+    pairing: Pairing,
+    settings: &Settings,
+    diagnostics: &Diagnostics,
+) -> Result<Vec<(usize, usize)>> {
+    let forest = Vec::from_iter(trees.iter().map(|named| &named.tree));
+    let metric = match pairing {
+        Pairing::Nearest => Metric::Exact(Engine::new(&forest, &Costs::default(), settings.ops).into()),
+        Pairing::Paper => {
+            let mut uniform = Model::blank(alphabet(trees), alphabet(trees), settings.clone())?;
+            uniform.table.fill(1.0 / uniform.table.len() as f64);
+            Metric::Stochastic(Scorer::new(&forest, &uniform, Score::Joint).into())
+        }
+    };
+    let classes = members(trees)?;
+    let bar = diagnostics.progress("pairing", classes.iter().map(|class| class.len().pow(2) as u64).sum());
+    let (watch, mut pairs) = (Watch { trees, diagnostics, bar }, Vec::new());
+    for class in &classes {
+        let partners = metric.nearest(class, class, 1, &watch);
+        pairs.extend(
+            class.iter().zip(partners).filter_map(|(&tree, found)| Some((tree, found.first()?.tree))),
+        );
+    }
+    Ok(pairs)
+}

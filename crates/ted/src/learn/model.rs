@@ -1,0 +1,168 @@
+//! A learned table of edit probabilities.
+
+use dtdsim_core::view::View;
+use dtdsim_core::{Error, Label, Result};
+use nalgebra::DMatrix;
+use serde::{Deserialize, Serialize};
+use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
+
+use super::alphabet::{Alphabet, NO_NODE};
+use super::kernel::IMPOSSIBLE;
+use crate::edit::{Operation, Ops};
+
+/// The most labels on either side of a model, whose table has a cell for each pair of them.
+const MOST_LABELS: usize = 2000;
+
+/// What training makes as large as it can.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    VariantArray,
+    EnumString,
+    EnumMessage,
+    IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[serde(rename_all = "lowercase")]
+pub enum Objective {
+    /// The probability of the pairs, as in the paper
+    Joint,
+    /// The probability of each pair's second tree, given its first
+    Conditional,
+    /// The chance that a tree's nearest neighbour has its class
+    Neighbours,
+}
+
+/// What a model holds besides its probabilities.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    /// What it was trained for.
+    pub objective: Objective,
+    /// What one insertion or deletion covers.
+    pub ops: Ops,
+    /// A factor on every edit's probability, which charges for where its node stands.
+    pub shape_weight: f64,
+    /// How its trees were read, if that is known.
+    pub view: Option<View>,
+}
+
+impl Settings {
+    /// Passes a shape weight that a model can have.
+    pub fn check_shape_weight(weight: f64) -> Result<f64> {
+        let is_valid = (1e-12..=1e12).contains(&weight);
+        let fault = || Error::malformed(format!("a shape weight lies between 1e-12 and 1e12, not {weight}"));
+        is_valid.then_some(weight).ok_or_else(fault)
+    }
+}
+
+/// The probability `delta` of each edit operation, and of termination (equation 1).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model {
+    pub(super) sources: Alphabet,
+    pub(super) targets: Alphabet,
+    /// By source code, then by target code.
+    pub(super) table: DMatrix<f64>,
+    pub(super) settings: Settings,
+}
+
+impl Model {
+    /// A model whose table is all zeros.
+    pub(super) fn blank(sources: Alphabet, targets: Alphabet, settings: Settings) -> Result<Self> {
+        let labels = sources.labels().len().max(targets.labels().len());
+        if labels > MOST_LABELS {
+            return Err(Error::limit(format!(
+                "there are {labels} different labels, and a model holds at most {MOST_LABELS} a side; \
+                 leave out --text=content, or an --attr with many values"
+            )));
+        }
+        Ok(Self { table: DMatrix::zeros(sources.codes(), targets.codes()), sources, targets, settings })
+    }
+
+    /// What the model holds besides its probabilities.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The same model over other operations, if any are given.
+    #[must_use]
+    pub fn with_ops(mut self, ops: Option<Ops>) -> Self {
+        self.settings.ops = ops.unwrap_or(self.settings.ops);
+        self
+    }
+
+    /// The model that gives `(b, a)` the probability that this one gives `(a, b)`.
+    #[must_use]
+    pub fn reversed(self) -> Self {
+        Self { sources: self.targets, targets: self.sources, table: self.table.transpose(), ..self }
+    }
+
+    /// Whether `label` is on either side of the table.
+    pub fn has_seen(&self, label: Label) -> bool {
+        self.sources.code(Some(label)).or(self.targets.code(Some(label))).is_some()
+    }
+
+    /// The view to read documents with, when the user has `asked` for one: the model's own.
+    ///
+    /// Only `--root` may differ, since it chooses trees and leaves them as they are.
+    pub fn view_given(&self, asked: &View) -> Result<View> {
+        let Some(own) = &self.settings.view else { return Ok(asked.clone()) };
+        let root = if asked.root.is_empty() { &own.root } else { &asked.root };
+        let view = View { root: root.clone(), ..own.clone() };
+        let options = view.options();
+        match asked.options().into_iter().find(|option| !options.contains(option)) {
+            None => Ok(view),
+            Some(option) => Err(Error::usage(format!(
+                "this model was trained without {option}; leave that out, or train again with it"
+            ))),
+        }
+    }
+
+    /// Every operation of the table with its probability, likeliest first.
+    pub fn operations(&self) -> Vec<(Operation, f64)> {
+        let codes =
+            (0..self.sources.codes()).flat_map(|from| (0..self.targets.codes()).map(move |to| (from, to)));
+        let named = |(from, to)| ((self.sources.label(from), self.targets.label(to)), self.table[(from, to)]);
+        let mut operations: Vec<_> = codes.map(named).collect();
+        operations.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        operations
+    }
+
+    /// What becomes of each source label, and then of no node: the gist of the table.
+    pub fn fates(&self) -> Vec<Fate> {
+        let fate = |from| {
+            let row = self.table.row(from);
+            let skipped = usize::from(from == NO_NODE);
+            let total: f64 = row.iter().skip(skipped).sum();
+            let share = |to| (self.targets.label(to), row[to] / total.max(IMPOSSIBLE));
+            let mut outcomes: Vec<_> = (skipped..self.targets.codes()).map(share).collect();
+            outcomes.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+            Fate { from: self.sources.label(from), probability: total, outcomes }
+        };
+        let mut fates: Vec<Fate> = (1..self.sources.codes()).map(fate).collect();
+        // A conditional table gives all labels the same total, but for rounding.
+        fates.sort_by(|a, b| (b.probability as f32).total_cmp(&(a.probability as f32)));
+        fates.push(fate(NO_NODE));
+        fates
+    }
+
+    /// The probability of an operation whose labels both have their place in the table.
+    pub(super) fn listed(&self, (from, to): Operation) -> Option<f64> {
+        Some(self.table[(self.sources.code(from)?, self.targets.code(to)?)])
+    }
+}
+
+/// What a model does with one source label.
+#[derive(Debug)]
+pub struct Fate {
+    /// The label; `None` stands for insertions.
+    pub from: Option<Label>,
+    /// The probability of all its operations together.
+    pub probability: f64,
+    /// What it may become, with each outcome's share, likeliest first. `None` is deletion.
+    pub outcomes: Vec<(Option<Label>, f64)>,
+}

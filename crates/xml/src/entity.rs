@@ -1,0 +1,146 @@
+//! References in content and in attribute values.
+
+use dtdsim_core::limits::{self, ExpansionBudget};
+use dtdsim_core::syntax::{self, Reference};
+use dtdsim_core::{Error, ErrorKind, Result};
+use dtdsim_files::{ExternalId, Resource};
+
+use super::content::{Document, Parsed};
+use super::event::{Passage, Place};
+use super::{Nested, Parser};
+use crate::dtd::{AttributeValues, Dtd, Entity, EntityValue};
+
+impl Document<'_, '_> {
+    pub fn reference(&mut self, place: Place) -> Parsed {
+        let rest = place.rest();
+        if self.open.is_empty() {
+            return Err(self.outside_root("a reference"));
+        }
+        let (reference, len) = match syntax::reference(rest) {
+            Ok(found) => found,
+            Err(_) if !place.passage.is_last && !rest.contains(['<', ' ']) => return Ok(None),
+            Err(fault) => return Err(fault),
+        };
+        match reference {
+            Reference::Character(c) | Reference::Predefined(c) => {
+                self.text(c.encode_utf8(&mut [0; 4]), place)
+            }
+            Reference::Entity(name) => {
+                let dtd = self.dtd.clone();
+                match declared(&dtd, name, self.is_standalone)? {
+                    Some(entity) => self.expand(name, entity, place)?,
+                    None => {
+                        self.note_undeclared(name);
+                        self.text(&rest[..len], place);
+                    }
+                }
+            }
+        }
+        Ok(Some(len))
+    }
+
+    pub fn attribute_value(&mut self, written: &str) -> Result<String> {
+        let mut undeclared = None;
+        let entity = |name: &str| {
+            let found = declared(&self.dtd, name, self.is_standalone)?;
+            if found.is_none() {
+                undeclared.get_or_insert_with(|| name.to_owned());
+            }
+            Ok(found)
+        };
+        let value = AttributeValues { entity, budget: &mut self.parser.budget }.normalise(written)?;
+        if let Some(name) = undeclared {
+            self.note_undeclared(&name);
+        }
+        Ok(value)
+    }
+
+    fn note_undeclared(&mut self, name: &str) {
+        if !std::mem::replace(&mut self.has_noted_undeclared, true) {
+            let note = format!(
+                "undeclared entities, such as &{name}; in {}, count as text, since their DTD was not fully read",
+                self.file.path().display()
+            );
+            self.parser.resolver.diagnostics().note_on("undeclared entities", note);
+        }
+    }
+
+    fn expand(&mut self, name: &str, entity: &Entity, place: Place) -> Result<()> {
+        let nested = Nested::Entity(std::ptr::from_ref(entity) as usize);
+        self.parser.enter(nested, || format!("the entity &{name}; contains itself"))?;
+        let floor = std::mem::replace(&mut self.floor, self.open.len());
+        match &entity.value {
+            EntityValue::Internal(text) => {
+                self.internal_entity(text, place).map_err(|error| match error.location() {
+                    Some(_) => error,
+                    None if error.kind() == ErrorKind::Limit => error,
+                    None => Error::new(error.kind(), format!("{}, in &{name};", error.cause())),
+                })?
+            }
+            EntityValue::External { id, base } => self.external_entity(name, id, base, place)?,
+            EntityValue::Unparsed => {
+                return Err(Error::malformed(format!(
+                    "&{name}; is an unparsed entity, which content may not use"
+                )));
+            }
+        }
+        self.floor = floor;
+        self.parser.nesting.pop();
+        Ok(())
+    }
+
+    fn internal_entity(&mut self, text: &str, place: Place) -> Result<()> {
+        self.parser.budget.spend(text.len())?;
+        self.content(&Passage::new(text, true, None, Some(place)), 0).map_err(|fault| fault.error)?;
+        self.check_closed("the entity")
+    }
+
+    fn external_entity(&mut self, name: &str, id: &ExternalId, base: &Resource, place: Place) -> Result<()> {
+        let resolver = self.parser.resolver;
+        let file = resolver.resolve(id, base).map_err(|error| match error.location() {
+            Some(_) => error,
+            None => Error::new(error.kind(), format!("the entity &{name}; cannot be read: {error}")),
+        })?;
+        let is_new = self.parser.pull_in(&file)?;
+        let outer = (self.entity_file.replace(file.clone()), std::mem::take(&mut self.inclusions.bases));
+        self.read_file(&file, resolver.open(&file)?, Some(place), is_new)?;
+        (self.entity_file, self.inclusions.bases) = outer;
+        Ok(())
+    }
+}
+
+impl Parser<'_> {
+    /// Opens an entity or inclusion, unless it is open already.
+    pub(super) fn enter(&mut self, nested: Nested, describe_loop: impl FnOnce() -> String) -> Result<()> {
+        if self.nesting.contains(&nested) {
+            // Files that include one another would otherwise all pass as parts, and none be reported.
+            self.included.clear();
+            return Err(Error::malformed(describe_loop()));
+        }
+        limits::check_entity_nesting(self.nesting.len())?;
+        self.nesting.push(nested);
+        Ok(())
+    }
+
+    /// Records that `file` is part of the document, and says whether for the first time.
+    pub(super) fn pull_in(&mut self, file: &Resource) -> Result<bool> {
+        let is_new = self.included.insert(file.identity());
+        if !is_new {
+            self.budget.spend(ExpansionBudget::REOPENING)?;
+        }
+        Ok(is_new)
+    }
+}
+
+/// The entity `name`, or `None` if a part of the DTD that was not read may declare it.
+fn declared<'d>(dtd: &'d Dtd, name: &str, is_standalone: bool) -> Result<Option<&'d Entity>> {
+    match dtd.entity(name) {
+        Some(entity) if is_standalone && entity.is_declared_outside => Err(Error::malformed(format!(
+            "the entity &{name}; is declared outside a document that says standalone=\"yes\""
+        ))),
+        None if is_standalone || dtd.is_whole() => {
+            Err(Error::malformed(format!("the entity &{name}; is not declared")))
+        }
+        found => Ok(found),
+    }
+}

@@ -1,0 +1,157 @@
+//! Names: checked and interned once, and resolved against the namespaces in scope.
+
+use std::num::NonZeroU32;
+
+use dtdsim_core::Label;
+use dtdsim_core::syntax::{self, QualifiedName};
+use rustc_hash::FxHashMap;
+
+use super::Name;
+
+/// How many bytes are compared at once.
+pub const BLOCK: usize = 32;
+const GUESS_BITS: u32 = 11;
+
+/// The legal names that one thread has met.
+pub struct Names {
+    known: Vec<Known>,
+    ids: FxHashMap<&'static [u8], NameId>,
+    /// The name last met with each hash, which nearly always saves looking it up.
+    guesses: Box<[Option<NameId>; 1 << GUESS_BITS]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct NameId(NonZeroU32);
+
+pub struct Known {
+    pub name: QualifiedName,
+    pub len: usize,
+    /// Its first bytes, and then zeros.
+    pub start: [u8; BLOCK],
+}
+
+impl Default for Names {
+    fn default() -> Self {
+        Self { known: Vec::new(), ids: FxHashMap::default(), guesses: Box::new([None; _]) }
+    }
+}
+
+impl std::ops::Index<NameId> for Names {
+    type Output = Known;
+
+    #[inline(always)]
+    fn index(&self, id: NameId) -> &Known {
+        &self.known[id.0.get() as usize - 1]
+    }
+}
+
+impl Names {
+    /// `None` if `written` is no XML name.
+    pub fn get(&mut self, written: &str) -> Option<NameId> {
+        if let Some(&id) = self.ids.get(written.as_bytes()) {
+            return Some(id);
+        }
+        let name = syntax::is_name(written).then(|| QualifiedName::new(written))?;
+        let start = std::array::from_fn(|at| written.as_bytes().get(at).copied().unwrap_or(0));
+        self.known.push(Known { name, len: written.len(), start });
+        let id = NameId(NonZeroU32::new(self.known.len() as u32)?);
+        self.ids.insert(name.qualified.as_str().as_bytes(), id);
+        Some(id)
+    }
+
+    /// What the first `len` bytes of `written` are likely to be.
+    #[inline(always)]
+    pub fn guess(&self, written: &[u8; BLOCK], len: usize) -> Option<NameId> {
+        self.guesses[guess_slot(written, len)]
+    }
+
+    /// What they are, if that is a name met before. It will be the next guess.
+    pub fn recall(&mut self, written: &[u8; BLOCK], len: usize) -> Option<NameId> {
+        let id = *self.ids.get(&written[..len])?;
+        self.guesses[guess_slot(written, len)] = Some(id);
+        Some(id)
+    }
+}
+
+/// A hash of a name's first eight bytes, its last byte and its length.
+#[inline(always)]
+fn guess_slot(written: &[u8; BLOCK], len: usize) -> usize {
+    let first = u64::from_le_bytes(written.as_chunks().0[0]) << (8 * 8_usize.saturating_sub(len));
+    let mixed = first.rotate_left(23) ^ (u64::from(written[(len - 1) % BLOCK]) << 8 | len as u64);
+    (mixed.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - GUESS_BITS)) as usize
+}
+
+/// The namespace bindings in scope. The default namespace is bound to the empty prefix.
+pub struct Namespaces {
+    empty: Label,
+    default: Label,
+    prefixed: FxHashMap<Label, Label>,
+    /// Each binding's prefix, and the URI that it hides.
+    hidden: Vec<(Label, Label)>,
+}
+
+impl Default for Namespaces {
+    fn default() -> Self {
+        let empty = Label::default();
+        let prefixed = FxHashMap::from_iter([("xml".into(), roxmltree::NS_XML_URI.into())]);
+        Self { empty, default: empty, prefixed, hidden: Vec::new() }
+    }
+}
+
+impl Namespaces {
+    /// A mark to which [`Namespaces::restore`] can go back.
+    pub fn mark(&self) -> usize {
+        self.hidden.len()
+    }
+
+    pub fn bind(&mut self, prefix: Label, uri: Label) {
+        let hidden = std::mem::replace(self.uri_of(prefix), uri);
+        if hidden != uri {
+            self.hidden.push((prefix, hidden));
+        }
+    }
+
+    /// The same for a URI as written, which is most often the one already bound.
+    pub fn bind_written(&mut self, prefix: Label, uri: &str) {
+        if self.uri_of(prefix).as_str() != uri {
+            self.bind(prefix, Label::new(uri));
+        }
+    }
+
+    #[inline]
+    pub fn restore(&mut self, mark: usize) {
+        while self.hidden.len() > mark
+            && let Some((prefix, uri)) = self.hidden.pop()
+        {
+            *self.uri_of(prefix) = uri;
+        }
+    }
+
+    fn uri_of(&mut self, prefix: Label) -> &mut Label {
+        if prefix == self.empty {
+            &mut self.default
+        } else {
+            self.prefixed.entry(prefix).or_insert(self.empty)
+        }
+    }
+
+    #[inline]
+    pub fn of_element(&self, name: QualifiedName) -> Name {
+        self.resolve(name, self.default)
+    }
+
+    pub fn of_attribute(&self, name: QualifiedName) -> Name {
+        self.resolve(name, self.empty)
+    }
+
+    #[inline]
+    fn resolve(
+        &self,
+        QualifiedName { qualified, prefix, local, .. }: QualifiedName,
+        unprefixed: Label,
+    ) -> Name {
+        let namespace =
+            prefix.map_or(unprefixed, |prefix| self.prefixed.get(&prefix).copied().unwrap_or(self.empty));
+        Name { qualified, local, namespace }
+    }
+}

@@ -1,0 +1,178 @@
+//! Start and end tags, with their attributes.
+
+use std::ops::Range;
+
+use dtdsim_core::syntax::{self, Fault, QualifiedName};
+use dtdsim_core::{Error, Result, limits};
+use quick_xml::events::BytesStart;
+use quick_xml::events::attributes::AttrError;
+
+use super::content::{Document, OpenElement};
+use super::event::{Element, Place, Prolog};
+use super::include::Directive;
+use super::names::NameId;
+
+/// An attribute as a start tag has it.
+pub struct WrittenAttribute {
+    pub name: QualifiedName,
+    /// Where its value lies, counted from the `<` of the tag.
+    span: Range<usize>,
+    /// Its value, where that is not just what is written.
+    normalised: Option<String>,
+}
+
+impl WrittenAttribute {
+    #[inline(always)]
+    pub fn plain(name: QualifiedName, span: Range<usize>) -> Self {
+        Self { name, span, normalised: None }
+    }
+
+    pub fn value<'v>(&'v self, tag: &'v str) -> &'v str {
+        self.normalised.as_deref().unwrap_or_else(|| &tag[self.span.clone()])
+    }
+}
+
+impl Document<'_, '_> {
+    /// STag ::= '<' Name (S Attribute)* S? '>'
+    pub fn start_tag(&mut self, tag: &BytesStart, place: Place) -> Result<(), Fault> {
+        let written = tag.name().0;
+        let name = self.parser.names.get(written).ok_or_else(|| bad_element_name(written))?;
+        if self.open.is_empty() {
+            self.parser.root.get_or_insert(self.parser.names[name].name.qualified);
+            self.begin_root()?;
+        }
+        self.read_attributes(tag).map_err(|fault| fault.after("<".len()))?;
+        self.open_element(name, place).map_err(|fault| Fault { offset: fault.offset - place.offset, ..fault })
+    }
+
+    /// Starts the element at `place`, whose attributes have been read. A fault's offset is in the passage.
+    #[inline(always)]
+    pub fn open_element(&mut self, id: NameId, place: Place) -> Result<(), Fault> {
+        let located = |error| Fault { offset: place.offset, error };
+        if self.open.len() >= limits::DEPTH {
+            return Err(located(Error::limit(format!("elements nest past the limit of {}", limits::DEPTH))));
+        }
+        self.open.push(OpenElement { name: id, namespaces_mark: self.namespaces.mark() });
+        let (name, tag) = (self.parser.names[id].name, place.rest());
+        for bindings in self.dtd.bindings(name.qualified) {
+            self.parser.budget.spend(bindings.len()).map_err(located)?;
+            bindings.iter().for_each(|&(prefix, uri)| self.namespaces.bind(prefix, uri));
+        }
+        for attribute in &self.attributes {
+            if let Some(prefix) = attribute.name.binds {
+                self.namespaces.bind_written(prefix, attribute.value(tag));
+            }
+        }
+        if self.attributes.len() > 1
+            && let Some(again) = repeated(&self.attributes)
+        {
+            let cause = format!("the attribute {} is given twice", again.name.qualified);
+            return Err(Fault::new(place.offset + again.span.start, cause));
+        }
+        let (name, namespaces) = (self.namespaces.of_element(name), &self.namespaces);
+        let element = Element { name, place, tag, written: &self.attributes, namespaces, dtd: &self.dtd };
+        match self.inclusions.enter(&element, self.open.len()) {
+            Directive::Pass => self.handler.start(&element),
+            Directive::Hide => Ok(()),
+            Directive::Include(request) => self.include(&request, place),
+        }
+        .map_err(located)
+    }
+
+    #[cold]
+    fn begin_root(&mut self) -> Result<()> {
+        if std::mem::replace(&mut self.has_root, true) {
+            return Err(Error::malformed("a second root element starts here; a document has only one"));
+        }
+        if self.origin.is_none() {
+            self.handler.prolog(&Prolog {
+                document: self.file,
+                dtd: &self.dtd,
+                xml_models: &self.xml_models,
+            })?;
+        }
+        self.wants_text = self.handler.wants_text();
+        Ok(())
+    }
+
+    /// Attribute ::= Name S? '=' S? AttValue
+    fn read_attributes(&mut self, tag: &BytesStart) -> Result<(), Fault> {
+        let offset_of = |part: &str| part.as_ptr() as usize - tag.as_ptr() as usize;
+        self.attributes.clear();
+        for attribute in tag.attributes().with_checks(false) {
+            let attribute = attribute.map_err(bad_attribute)?;
+            let (key, value) = (attribute.key.0, &*attribute.value);
+            let (at, start) = (offset_of(key), offset_of(value));
+            if !syntax::is_space(tag.as_bytes()[at - 1].into()) {
+                return Err(Fault::new(at, "attributes need a space between them"));
+            }
+            let id = self.parser.names.get(key);
+            let id = id.ok_or_else(|| Fault::new(at, format!("`{key:.40}` is no attribute name")))?;
+            let normalised =
+                value.contains(['&', '<', '\t', '\n', '\r']).then(|| self.attribute_value(value));
+            let normalised = normalised.transpose().map_err(|error| Fault { offset: start, error })?;
+            let span = "<".len() + start.."<".len() + start + value.len();
+            self.attributes.push(WrittenAttribute { name: self.parser.names[id].name, span, normalised });
+        }
+        Ok(())
+    }
+
+    /// ETag ::= '</' Name S? '>'
+    pub fn end_tag(&mut self, name: &str) -> Result<()> {
+        let cause =
+            match self.open[self.floor..].last().map(|open| self.parser.names[open.name].name.qualified) {
+                Some(open) if open.as_str() == name => return self.close(),
+                Some(open) => format!("</{name:.60}> does not close the open element {open}"),
+                None if self.floor > 0 => {
+                    format!("</{name:.60}> closes an element that started outside this entity")
+                }
+                None => format!("</{name:.60}> closes nothing"),
+            };
+        Err(Error::malformed(cause))
+    }
+
+    /// Ends the innermost element.
+    #[inline(always)]
+    pub fn close(&mut self) -> Result<()> {
+        let was_passed = self.inclusions.leave(self.open.len())?;
+        if let Some(open) = self.open.pop() {
+            self.namespaces.restore(open.namespaces_mark);
+        }
+        if was_passed { self.handler.end() } else { Ok(()) }
+    }
+}
+
+/// The first attribute whose name an earlier one has.
+fn repeated(attributes: &[WrittenAttribute]) -> Option<&WrittenAttribute> {
+    if attributes.len() > 16 {
+        let mut seen = rustc_hash::FxHashSet::default();
+        return attributes.iter().find(|attribute| !seen.insert(attribute.name.qualified));
+    }
+    let mut numbered = attributes.iter().enumerate().skip(1);
+    let is_repeat = |&(index, attribute): &(usize, &WrittenAttribute)| {
+        attributes[..index].iter().any(|earlier| earlier.name.qualified == attribute.name.qualified)
+    };
+    numbered.find(is_repeat).map(|(_, attribute)| attribute)
+}
+
+#[cold]
+fn bad_element_name(written: &str) -> Fault {
+    match written {
+        "" => Fault::new(0, "< starts no tag here; write &lt; for the character itself"),
+        _ => Fault::new(1, format!("`{written:.40}` is no element name")),
+    }
+}
+
+#[cold]
+fn bad_attribute(error: AttrError) -> Fault {
+    match error {
+        AttrError::ExpectedName(at) => Fault::new(at, "an attribute needs a name before its ="),
+        AttrError::ExpectedEq(at) | AttrError::ExpectedValue(at) => {
+            Fault::new(at, "an attribute needs = and a value")
+        }
+        AttrError::UnquotedValue(at) | AttrError::ExpectedQuote(at, _) => {
+            Fault::new(at, "an attribute's value needs matching quotes")
+        }
+        AttrError::Duplicated(at, _) => Fault::new(at, "an attribute is given twice"),
+    }
+}
