@@ -49,16 +49,22 @@
 #[doc(hidden)]
 pub mod cli;
 
+mod audit;
 mod collections;
 mod distances;
+mod grid;
+mod schemas;
 
+pub use audit::*;
 pub use collections::*;
 pub use distances::*;
 pub use dtdsim_core::progress::{Advance, Cancellation};
 pub use dtdsim_core::table::{Cell, Tabular};
 pub use dtdsim_core::tree::{NamedTree, Tree, TreeBuilder, Visit};
 pub use dtdsim_core::view::{Encoding, Form, TextLabel, View};
-pub use dtdsim_core::{Diagnostics, Error, ErrorKind, Label, Location, Result, Shard};
+pub use dtdsim_core::{Diagnostics, Error, ErrorKind, Label, Location, Reason, Result, Shard};
 pub use dtdsim_files::Resolver;
 pub use dtdsim_read::{Collection, Reader};
+pub use dtdsim_report::{Matrix, Sense};
 pub use dtdsim_schema::Schema;
+pub use schemas::*;

@@ -1,3 +1,5 @@
+//! The `dtdsim` command.
+
 fn main() -> std::process::ExitCode {
     dtdsim::cli::main()
 }

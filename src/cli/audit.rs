@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use dtdsim_core::Result;
 use dtdsim_core::diagnostics::Diagnostics;
-use dtdsim_corpus::survey::{Audit, Finding, FindingKind};
 
 use super::Outcome;
 use super::output::OutputArgs;
 use super::reading::ReadArgs;
 use crate::cli::strays::StrayArgs;
+use crate::{Audit, FindingKind};
 
 const EXAMPLES: &str = "\
 The findings, each kind worst first:
@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(value_name = "COLLECTION")]
     collections: Vec<PathBuf>,
     /// List each collection's K most unusual documents
-    #[arg(long, value_name = "K", default_value_t = 5)]
+    #[arg(long, value_name = "K", default_value_t = Audit::default().top)]
     top: usize,
     /// List at most N violations for each document
     #[arg(long, value_name = "N", default_value = "100")]
@@ -57,20 +57,8 @@ impl Args {
         let collections = reader.collections(&self.read.inputs(&reader, &self.collections)?)?;
         let audit = Audit { top: self.top, violations: self.violations.get(), strays: self.strays.into() };
         let findings = audit.run(&reader, &collections)?;
-        self.output.table(&["file", "finding", "line", "detail", "score", "collection"], |table| {
-            findings.iter().try_for_each(|Finding { kind, location, detail, score, collection }| {
-                table.row([
-                    (&location.file).into(),
-                    kind.name().into(),
-                    Some(location.line).filter(|&line| line > 0).into(),
-                    detail.into(),
-                    (*score).into(),
-                    collection.map(|index| &collections[index].name).into(),
-                ])
-            })
-        })?;
+        self.output.print(&findings)?;
         // Broken files set the exit status as they do for every command.
-        let is_any_invalid = findings.iter().any(|finding| finding.kind == FindingKind::Invalid);
-        Ok(if is_any_invalid { Outcome::Found } else { Outcome::Done })
+        Ok(if findings.has(FindingKind::Invalid) { Outcome::Found } else { Outcome::Done })
     }
 }

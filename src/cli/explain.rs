@@ -4,18 +4,12 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use dtdsim_core::diagnostics::Diagnostics;
-use dtdsim_core::table::Cell;
-use dtdsim_core::{Error, Result};
-use dtdsim_corpus::corpus::Gathering;
-use dtdsim_corpus::similarity::explain::{Explanation, Finding, Kind, Side};
-use dtdsim_corpus::similarity::{Evidence, Measure, Scratch};
-
 use super::Outcome;
+use super::choices::choices;
 use super::output::OutputArgs;
 use super::reading::ReadArgs;
-use crate::cli::choices::choices;
-use crate::cli::strays::StrayArgs;
+use super::strays::StrayArgs;
+use crate::{Diagnostics, Explain, Measure, Result};
 
 const EXAMPLES: &str = "\
 Figures read A against B. The findings:
@@ -57,51 +51,8 @@ impl Args {
     pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
         let reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
         let collections = reader.collections(&self.read.inputs(&reader, &self.collections)?)?;
-        let [a, b] = &collections[..] else {
-            return Err(Error::usage(
-                "explain needs two collections: folders, archives, documents or profiles",
-            ));
-        };
-        let gathering = Gathering {
-            reader: &reader,
-            strays: self.strays.into(),
-            wants_lines: true,
-            beside_documents: false,
-        };
-        let evidence: Vec<Evidence> = gathering.whole(&collections)?;
-        let sides = [0, 1].map(|side| Side::new(&evidence[side].counts));
-        let findings = self.findings(&Explanation { names: [&a.name, &b.name], sides: sides.each_ref() })?;
-
-        let figures: &[_] =
-            if self.measure == Measure::Js { &["divergence"] } else { &["own_cosine", "subtree_cosine"] };
-        self.output.table(&[&["finding", "element", "detail"], figures, &["example"]].concat(), |table| {
-            findings.into_iter().try_for_each(|Finding { kind, element, detail, example }| {
-                let example = example.and_then(|(side, event)| evidence[side].example(event));
-                let words = [kind.name().into(), element.into(), detail.into()];
-                let figures = figures_of(kind).into_iter().take(figures.len());
-                table.row(
-                    words.into_iter().chain(figures).chain([example.map(|place| place.to_string()).into()]),
-                )
-            })
-        })?;
+        let explain = Explain { measure: self.measure, top: self.top.get(), strays: self.strays.into() };
+        self.output.print(&explain.run(&reader, &collections)?)?;
         Ok(Outcome::Done)
-    }
-
-    fn findings(&self, explanation: &Explanation) -> Result<Vec<Finding>> {
-        let top = self.top.get();
-        let zeros = explanation.zeros(top, &mut Scratch::default())?;
-        let [first, second] = match self.measure {
-            Measure::Js => [explanation.habits(top), zeros],
-            _ => [zeros, explanation.elements(top)?],
-        };
-        Ok([first, second, explanation.only(top), vec![explanation.subset()]].concat())
-    }
-}
-
-fn figures_of(kind: Kind) -> [Cell<'static>; 2] {
-    match kind {
-        Kind::Habit(divergence) | Kind::Rest(divergence) => [divergence.into(), Cell::Empty],
-        Kind::Element(cosines) => cosines.map(Cell::from),
-        Kind::Zero | Kind::Only | Kind::Subset => [Cell::Empty, Cell::Empty],
     }
 }

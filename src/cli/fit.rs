@@ -3,16 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use dtdsim_core::Shard;
-use dtdsim_core::diagnostics::Diagnostics;
-use dtdsim_core::{Error, Result};
-use dtdsim_corpus::corpus::Profile;
-use dtdsim_read::{Collection, Reader};
-
 use super::Outcome;
 use super::grouping::GroupArgs;
 use super::output::{Format, OutputArgs, formats, write_to};
 use super::reading::ReadArgs;
+use crate::{Diagnostics, Profile, Result, Shard};
 
 /// Save a collection's counts as a profile, or merge profiles
 ///
@@ -47,7 +42,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
         let reader = self.read.reader(diagnostics, Some(&self.profile))?;
-        let (collections, grouping) = (self.collections(&reader)?, self.groups.grouping()?);
+        let collections =
+            reader.collections(&self.groups.inputs(&reader, &self.read, &self.collections)?)?;
+        let grouping = self.groups.grouping()?;
         let profile = match self.shard {
             Some(shard) => Profile::fit_shard(&reader, &collections, &grouping, shard)?,
             None => Profile::fit(&reader, &collections, &grouping)?,
@@ -59,25 +56,11 @@ impl Args {
         Ok(Outcome::Done)
     }
 
-    fn collections(&self, reader: &Reader) -> Result<Vec<Collection>> {
-        let inputs = reader.collections(&self.groups.inputs(reader, &self.read, &self.collections)?)?;
-        if let Some(empty) = inputs.iter().find(|input| reader.documents(input).next().is_none()) {
-            return Err(Error::usage(format!("the collection {} has no documents", empty.name)));
-        }
-        self.groups
-            .regroup(reader, if inputs.is_empty() { inputs } else { vec![Collection::pooled("", inputs)] })
-    }
-
     fn summarise(&self, profile: &Profile) -> Result<()> {
-        let whole = self.profile.display().to_string();
-        OutputArgs { file: None, format: self.format }.table(&["collection", "documents", "nodes"], |table| {
-            profile.sizes().try_for_each(|(group, documents, nodes)| {
-                table.row([
-                    if group.is_empty() { &whole } else { group }.into(),
-                    documents.into(),
-                    nodes.into(),
-                ])
-            })
-        })
+        let mut sizes = profile.sizes();
+        for whole in sizes.groups.iter_mut().filter(|group| group.name.is_empty()) {
+            whole.name = self.profile.display().to_string();
+        }
+        OutputArgs { file: None, format: self.format }.print(&sizes)
     }
 }

@@ -4,20 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use dtdsim_core::diagnostics::Diagnostics;
-use dtdsim_core::table::Cell;
-use dtdsim_core::{Error, Result};
-use dtdsim_files::{Resolver, Resource};
-use dtdsim_read::Pairs;
-use dtdsim_read::Reader;
-use dtdsim_ted::edit::Ops;
-use dtdsim_ted::learn::{self, Fate, Model, Objective, Pairing, Progress, Settings, Start, Training};
-
 use super::output::{Format, OutputArgs, formats, write_to};
 use super::reading::ReadArgs;
 use super::{Outcome, say};
 use crate::cli::choices::choices;
 use crate::cli::view::with_picture_options;
+use crate::{
+    Diagnostics, Error, Examples, Lesson, Model, Objective, Ops, Pairing, Progress, Result, Settings, Start,
+    Training,
+};
 
 /// The least time between two saves of a model that is still in training.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
@@ -86,7 +81,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, diagnostics: &Arc<Diagnostics>, is_quiet: bool) -> Result<Outcome> {
         let mut reader = self.read.reader(diagnostics, self.model.as_deref())?;
-        let mut training = self.training(&mut reader)?;
+        let lesson = self.lesson()?;
         let mut saved_at: Option<Instant> = None;
         let watch = |progress: Progress, model: &Model| {
             if saved_at.is_none_or(|time| time.elapsed() >= SAVE_INTERVAL) {
@@ -99,80 +94,39 @@ impl Args {
             Ok(())
         };
         let model = if let Some(file) = &self.pairs {
-            let Pairs { trees, pairs } = Pairs::read(&reader, file)?;
-            training.settings.view = Some(reader.view_as_read());
-            training.on_pairs(&trees, &pairs, diagnostics, watch)?
+            lesson.learn(&mut reader, Examples::Pairs(file), watch)?
         } else {
             let inputs = self.read.inputs(&reader, self.classes.as_deref().unwrap_or_default())?;
-            let trees = learn::in_classes(reader.trees_by_input(&inputs)?);
-            training.settings.view = Some(reader.view_as_read());
-            training.on_classes(&trees, self.pairing.unwrap_or_default(), diagnostics, watch)?
+            lesson.learn(&mut reader, Examples::Classes(&inputs), watch)?
         };
         save(&model, self.model.as_deref())?;
-        print(&model, &OutputArgs { file: None, format: self.format })?;
+        let output = OutputArgs { file: None, format: self.format };
+        if output.format() == Format::Table { output.print(&model.fates()) } else { output.print(&model) }?;
         Ok(Outcome::Done)
     }
 
-    /// The training asked for. An earlier model supplies the defaults, and gives `reader` its view.
-    fn training(&self, reader: &mut Reader) -> Result<Training> {
-        let start = self.start()?;
-        let Training { settings: mut defaults, passes, .. } = Training::default();
-        if let Start::From(earlier) = &start {
-            reader.view = earlier.view_given(&reader.view).map_err(|error| error.in_file(&self.init))?;
-            defaults = earlier.settings().clone();
-        } else if self.classes.is_some() && self.pairing.is_none() && self.shape_weight.is_none() {
-            defaults.objective = Objective::Neighbours;
+    fn lesson(&self) -> Result<Lesson> {
+        let mut lesson = Lesson::default();
+        match self.init.to_str() {
+            Some("identity") => lesson.start = Start::Identity,
+            Some("uniform") => lesson.start = Start::Uniform,
+            Some("random") => lesson.start = Start::Random,
+            _ => lesson = Lesson::resuming(&self.init)?,
         }
-        let objective = self.objective.unwrap_or(defaults.objective);
-        if objective == Objective::Neighbours && (self.pairing.is_some() || self.shape_weight.is_some()) {
-            return Err(Error::usage(
-                "--pairing and --shape-weight go with --objective joint or conditional",
-            ));
-        }
-        let (ops, shape_weight) =
-            (self.ops.unwrap_or(defaults.ops), self.shape_weight.unwrap_or(defaults.shape_weight));
-        Ok(Training {
-            settings: Settings { objective, ops, shape_weight, view: None },
-            start,
-            seed: self.seed,
-            passes: self.iterations.unwrap_or(if objective == Objective::Neighbours { 20 } else { passes }),
-            smoothing: self.smoothing,
-            tolerance: self.tolerance,
-        })
-    }
-
-    fn start(&self) -> Result<Start> {
-        Ok(match self.init.to_str() {
-            Some("identity") => Start::Identity,
-            Some("uniform") => Start::Uniform,
-            Some("random") => Start::Random,
-            _ => {
-                // Not through the reader, which would refuse to resume a model in place.
-                let text = Resolver::default().read_text(&Resource::named(&self.init))?;
-                Start::From(Model::parse(&self.init, &text)?.into())
-            }
-        })
+        lesson.objective = self.objective;
+        lesson.pairing = self.pairing;
+        lesson.ops = self.ops;
+        lesson.shape_weight = self.shape_weight;
+        lesson.passes = self.iterations;
+        lesson.seed = self.seed;
+        lesson.smoothing = self.smoothing;
+        lesson.tolerance = self.tolerance;
+        Ok(lesson)
     }
 }
 
 fn save(model: &Model, file: Option<&Path>) -> Result<()> {
     file.map_or(Ok(()), |file| write_to(Some(file), |out| model.save(out)))
-}
-
-fn print(model: &Model, output: &OutputArgs) -> Result<()> {
-    if output.format() != Format::Table {
-        return output.print(model);
-    }
-    output.table(&["from", "becomes", "%", "or", "%", "or", "%"], |table| {
-        model.fates().into_iter().try_for_each(|Fate { from, outcomes, .. }| {
-            let likely = outcomes.into_iter().map(|(to, share)| (to, (100.0 * share).round()));
-            let cells = likely
-                .take_while(|&(_, percent)| percent > 0.0)
-                .take(3)
-                .flat_map(|(to, percent)| [to.map_or("(deleted)".into(), Cell::from), percent.into()]);
-            table.row([from.map_or("(inserted)".into(), Cell::from)].into_iter().chain(cells))
-        })
-    })
 }
 
 fn amount(text: &str) -> Result<f64> {

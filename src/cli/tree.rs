@@ -60,7 +60,7 @@ impl Args {
         self.output.write(|out| {
             for NamedTree { name, class, tree } in trees {
                 if let Some(first) =
-                    if self.names { Some(name.as_str()) } else { class.map(|class| class.as_str()) }
+                    if self.names { Some(name.as_str()) } else { class.as_ref().map(|class| class.as_str()) }
                 {
                     write!(out, "{}\t", printable(first))?;
                 }

@@ -1,3 +1,5 @@
 //! Tests of the public API.
 
 mod coemission;
+mod distances;
+mod reading;

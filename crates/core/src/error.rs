@@ -2,7 +2,7 @@
 
 use std::{fmt, io, path::Path};
 
-use crate::Location;
+use crate::{Location, Reason};
 
 /// The result of anything that can fail in dtdsim.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -27,7 +27,7 @@ pub enum ErrorKind {
     Cancelled,
 }
 
-/// A failure, shown as `file:line:column: cause`.
+/// A failure, shown as `file:line:column: cause`. Match on its [`kind`](Self::kind) or [`reason`](Self::reason).
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
@@ -36,12 +36,13 @@ struct Details {
     kind: ErrorKind,
     location: Option<Location>,
     cause: String,
+    reason: Option<Reason>,
 }
 
 impl Error {
     /// An error with no location yet.
     pub fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, location: None, cause: cause.into() }))
+        Self(Box::new(Details { kind, location: None, cause: cause.into(), reason: None }))
     }
 
     /// See [`ErrorKind::Malformed`].
@@ -57,6 +58,18 @@ impl Error {
     /// See [`ErrorKind::Usage`].
     pub fn usage(cause: impl Into<String>) -> Self {
         Self::new(ErrorKind::Usage, cause)
+    }
+
+    pub(crate) fn because(mut self, reason: Reason) -> Self {
+        self.0.reason = Some(reason);
+        self
+    }
+
+    /// The same failure, with the cause that `reword` makes of the present one.
+    #[must_use]
+    pub fn reworded(mut self, reword: impl FnOnce(&str) -> String) -> Self {
+        self.0.cause = reword(&self.0.cause);
+        self
     }
 
     /// Places the error, unless code nearer to the fault already has.
@@ -85,6 +98,16 @@ impl Error {
     /// What went wrong, broadly.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
+    }
+
+    /// Just what went wrong, unless it is a failure that only its [`cause`](Self::cause) describes.
+    pub fn reason(&self) -> Option<&Reason> {
+        self.0.reason.as_ref()
+    }
+
+    /// Whether it concerns the whole run, which cannot go on by leaving out one file.
+    pub fn ends_the_run(&self) -> bool {
+        matches!(self.kind(), ErrorKind::Usage | ErrorKind::Cancelled)
     }
 
     /// Where it went wrong.

@@ -1,60 +1,108 @@
-//! Interned names.
+//! Names and texts that are cheap to clone, compare and hash.
+//!
+//! Every element of every document clones a few labels, on all threads at once, so a shared counter
+//! would be fought over. The first names that a process meets therefore go into a pool of fixed size,
+//! where they need no counting. Every other label is counted, and freed with its last clone.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::sync::lock;
 
-/// A name that is one word in size, and compares for equality and hashes in constant time.
+const SHARDS: usize = 16;
+/// With the shards, 28,672 names in about 3 MB. A large schema has some 2,000.
+const POOLED_IN_A_SHARD: usize = 1792;
+/// In bytes. Namespace URIs are the longest names.
+const LONGEST_POOLED: usize = 128;
+
+static POOL: [Mutex<FxHashMap<&str, &Entry>>; SHARDS] =
+    [const { Mutex::new(FxHashMap::with_hasher(FxBuildHasher)) }; SHARDS];
+
+/// A name or text, such as that of a tree's node.
 ///
-/// Labels order and hash by their text, so nothing depends on which thread met one first.
-/// The text lives until the process ends.
-#[derive(Clone, Copy)]
-pub struct Label(&'static Entry);
+/// Labels are equal, ordered and hashed by their text, so nothing depends on which thread met one first.
+/// Apart from a pool of names that never exceeds a few megabytes, a label's memory goes with its last clone.
+#[derive(Clone)]
+pub struct Label(Storage);
+
+#[derive(Clone)]
+enum Storage {
+    Pooled(&'static Entry),
+    Counted(Arc<Entry>),
+}
 
 struct Entry {
-    text: &'static str,
+    text: Box<str>,
     hash: u64,
     /// The first bytes, which decide most comparisons.
     prefix: u64,
 }
 
-const SHARDS: usize = 16;
-
-// ustr does the same, but clears megabytes of tables at start-up, which takes longer than a small run.
-static INTERNED: [Mutex<FxHashMap<&str, Label>>; SHARDS] =
-    [const { Mutex::new(FxHashMap::with_hasher(FxBuildHasher)) }; SHARDS];
+impl Entry {
+    fn new(text: &str, hash: u64) -> Self {
+        let first_bytes = std::array::from_fn(|at| text.as_bytes().get(at).copied().unwrap_or(0));
+        Self { text: text.into(), hash, prefix: u64::from_be_bytes(first_bytes) }
+    }
+}
 
 impl Label {
-    /// Interns `text`.
-    pub fn new(text: &str) -> Self {
-        let hash = FxBuildHasher.hash_one(text);
-        let mut shard = lock(&INTERNED[(hash >> 32) as usize % SHARDS]);
-        shard.get(text).copied().unwrap_or_else(|| {
-            let prefix =
-                u64::from_be_bytes(std::array::from_fn(|at| text.as_bytes().get(at).copied().unwrap_or(0)));
-            let label = Self(Box::leak(Box::new(Entry { text: String::from(text).leak(), hash, prefix })));
-            shard.insert(label.as_str(), label);
-            label
-        })
+    /// The label for `name`, which is likely to come again.
+    pub fn new(name: &str) -> Self {
+        if name.len() > LONGEST_POOLED {
+            return Self::owned(name);
+        }
+        let hash = FxBuildHasher.hash_one(name);
+        let mut shard = lock(&POOL[(hash >> 32) as usize % SHARDS]);
+        if let Some(&entry) = shard.get(name) {
+            return Self(Storage::Pooled(entry));
+        }
+        if shard.len() == POOLED_IN_A_SHARD {
+            return Self::owned(name);
+        }
+        let entry: &Entry = Box::leak(Box::new(Entry::new(name, hash)));
+        shard.insert(&entry.text, entry);
+        Self(Storage::Pooled(entry))
+    }
+
+    /// The label for `text` that is data, and so takes no place in the pool. It equals [`Label::new`]'s.
+    pub fn owned(text: &str) -> Self {
+        Self(Storage::Counted(Arc::new(Entry::new(text, FxBuildHasher.hash_one(text)))))
     }
 
     /// The label's text.
-    pub fn as_str(self) -> &'static str {
-        self.0.text
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        &self.entry().text
+    }
+
+    #[inline(always)]
+    fn entry(&self) -> &Entry {
+        match &self.0 {
+            Storage::Pooled(entry) => entry,
+            Storage::Counted(entry) => entry,
+        }
     }
 }
 
 impl PartialEq for Label {
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.0, other.0)
+        match (&self.0, &other.0) {
+            (Storage::Pooled(own), Storage::Pooled(other)) => std::ptr::eq(*own, *other),
+            _ => have_same_text(self.entry(), other.entry()),
+        }
     }
+}
+
+#[inline(never)]
+fn have_same_text(a: &Entry, b: &Entry) -> bool {
+    std::ptr::eq(a, b) || (a.hash == b.hash && a.text == b.text)
 }
 
 impl Eq for Label {}
@@ -62,20 +110,23 @@ impl Eq for Label {}
 impl Ord for Label {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        let by_text = || if self == other { Ordering::Equal } else { self.as_str().cmp(other.as_str()) };
-        self.0.prefix.cmp(&other.0.prefix).then_with(by_text)
+        let (own, other) = (self.entry(), other.entry());
+        let by_text = || if std::ptr::eq(own, other) { Ordering::Equal } else { own.text.cmp(&other.text) };
+        own.prefix.cmp(&other.prefix).then_with(by_text)
     }
 }
 
 impl PartialOrd for Label {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
 impl Hash for Label {
+    #[inline(always)]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.0.hash);
+        state.write_u64(self.entry().hash);
     }
 }
 
@@ -112,5 +163,31 @@ impl Serialize for Label {
 impl<'de> Deserialize<'de> for Label {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Cow::<str>::deserialize(deserializer).map(|text| Self::new(&text))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_behave_as_their_texts_however_they_are_stored() {
+        let long = "x".repeat(LONGEST_POOLED + 1);
+        let texts = ["", "a", "a\0", "same start, one", "same start, two", &long];
+        let labels = || texts.iter().flat_map(|&text| [(text, Label::new(text)), (text, Label::owned(text))]);
+        for (a_text, a) in labels() {
+            for (b_text, b) in labels() {
+                assert_eq!((a == b, a.cmp(&b)), (a_text == b_text, a_text.cmp(b_text)));
+                assert!(a != b || FxBuildHasher.hash_one(&a) == FxBuildHasher.hash_one(&b));
+            }
+        }
+    }
+
+    #[test]
+    fn names_past_the_pool_are_freed() {
+        let names = (0..4 * SHARDS * POOLED_IN_A_SHARD).map(|number| Label::new(&format!("name{number}")));
+        let Some(Label(Storage::Counted(last))) = names.last() else { panic!("the pool took them all") };
+        assert_eq!(Arc::strong_count(&last), 1);
+        assert!(POOL.iter().all(|shard| lock(shard).len() <= POOLED_IN_A_SHARD));
     }
 }

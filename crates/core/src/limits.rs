@@ -1,6 +1,6 @@
 //! The sizes past which reading is refused. `docs/limits.md` gives the reason for each.
 
-use crate::{Error, Result};
+use crate::{Reason, Result};
 
 const MEGABYTE: u64 = 1_000_000;
 
@@ -51,9 +51,7 @@ impl ExpansionBudget {
 
     /// Pays for one expansion. Even an empty one costs something, since it takes time.
     pub fn spend(&mut self, bytes: usize) -> Result<()> {
-        self.0 = self.0.checked_sub(bytes as u64 + 16).ok_or_else(|| {
-            Error::limit("entities or inclusions expand past the limit of 32 MB plus 32 times the input")
-        })?;
+        self.0 = self.0.checked_sub(bytes as u64 + 16).ok_or(Reason::EntityBomb)?;
         Ok(())
     }
 }
@@ -61,7 +59,7 @@ impl ExpansionBudget {
 /// Checks that one more entity may open inside the `open` ones.
 pub fn check_entity_nesting(open: usize) -> Result<()> {
     if open >= ENTITY_NESTING {
-        return Err(Error::limit(format!("entities or inclusions nest past the limit of {ENTITY_NESTING}")));
+        return Err(Reason::EntitiesTooDeep.into());
     }
     Ok(())
 }

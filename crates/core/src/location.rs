@@ -31,7 +31,6 @@ impl Location {
 
     /// Moves past UTF-8 `text`. LF, CRLF and a lone CR each end a line.
     pub fn advance(&mut self, text: &[u8]) {
-        let characters = |line: &[u8]| count_pairs(line, line, |byte, _| byte & 0xC0 != 0x80);
         match memchr::memrchr2(b'\n', b'\r', text) {
             Some(last) => {
                 self.line += line_ends(text);
@@ -49,6 +48,11 @@ impl fmt::Display for Location {
     }
 }
 
+/// How many characters UTF-8 `text` has.
+pub fn characters(text: &[u8]) -> u64 {
+    count_pairs(text, text, |byte, _| byte & 0xC0 != 0x80)
+}
+
 /// How many lines end in `text`.
 pub fn line_ends(text: &[u8]) -> u64 {
     let Some((&last, rest)) = text.split_last() else { return 0 };
@@ -61,6 +65,9 @@ fn count_pairs(a: &[u8], b: &[u8], test: impl Fn(u8, u8) -> bool) -> u64 {
     // Sums of a fixed length that fit in a byte vectorise well.
     let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks::<128>(), b.as_chunks::<128>());
     let mut count = a_rest.iter().zip(b_rest).filter(|&(&a, &b)| test(a, b)).count() as u64;
+    if a_chunks.is_empty() {
+        return count;
+    }
     dispatch!(Level::new(), _simd => {
         for (a, b) in a_chunks.iter().zip(b_chunks) {
             count += u64::from((0..128).map(|at| u8::from(test(a[at], b[at]))).sum::<u8>());

@@ -18,19 +18,20 @@ impl<K, V> Default for Memo<K, V> {
     }
 }
 
-impl<K: Copy + Eq + Hash, V: Copy> Memo<K, V> {
+impl<K: Clone + Eq + Hash, V: Clone> Memo<K, V> {
+    /// The value of `key`, if it has one.
     #[inline(always)]
-    pub fn get(&mut self, key: K) -> Option<&V> {
+    pub fn get(&mut self, key: &K) -> Option<&V> {
         let slot = FxBuildHasher.hash_one(key) as usize % RECENT;
-        if !self.recent.get(slot)?.as_ref().is_some_and(|(recent, _)| *recent == key) {
+        if !self.recent.get(slot)?.as_ref().is_some_and(|(recent, _)| recent == key) {
             self.recall(slot, key)?;
         }
         self.recent[slot].as_ref().map(|(_, value)| value)
     }
 
     #[cold]
-    fn recall(&mut self, slot: usize, key: K) -> Option<()> {
-        self.recent[slot] = Some((key, *self.all.get(&key)?));
+    fn recall(&mut self, slot: usize, key: &K) -> Option<()> {
+        self.recent[slot] = Some((key.clone(), self.all.get(key)?.clone()));
         Some(())
     }
 
@@ -52,7 +53,7 @@ mod tests {
         let (mut memo, count) = (Memo::default(), 5 * RECENT);
         (0..count).for_each(|key| memo.insert(key, key + 1));
         for key in (0..2 * count).chain(0..count) {
-            assert_eq!(memo.get(key).copied(), (key < count).then_some(key + 1));
+            assert_eq!(memo.get(&key).copied(), (key < count).then_some(key + 1));
         }
     }
 }

@@ -23,6 +23,7 @@ impl<K, V, const CAPACITY: usize> Default for Cache<K, V, CAPACITY> {
 }
 
 impl<K: Hash + Eq, V: Clone, const CAPACITY: usize> Cache<K, V, CAPACITY> {
+    /// The value of `key`, which `make` gives the first time.
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
         let cell = {
             let mut cells = lock(&self.0);

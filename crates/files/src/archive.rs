@@ -53,7 +53,7 @@ pub(super) fn is_tar(head: &[u8]) -> bool {
 impl Store {
     fn open(&self) -> io::Result<Slice> {
         match self {
-            Store::File(path) => Slice::whole(File::open(path)?),
+            Store::File(path) => Slice::of_file(File::open(path)?),
             Store::Spooled(slice) => Ok(slice.clone()),
         }
     }

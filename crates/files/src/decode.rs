@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use dtdsim_core::syntax::XmlDeclaration;
-use dtdsim_core::{Error, Result};
+use dtdsim_core::{Error, Reason, Result};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::Stream;
@@ -30,10 +30,7 @@ impl Decoded {
 
     /// The error for invalid UTF-8 in the output.
     pub fn invalid_bytes(&self) -> Error {
-        Error::malformed(format!(
-            "these bytes are not {}; save the file as UTF-8, or declare its encoding if it is XML",
-            self.encoding.name()
-        ))
+        Reason::InvalidBytes(self.encoding.name()).into()
     }
 }
 
@@ -72,7 +69,7 @@ fn encoding_of(head: &[u8]) -> Result<(&'static Encoding, usize)> {
     let known = |name: &str| Encoding::for_label_no_replacement(name.as_bytes());
     let declared = known(name)
         .or_else(|| known(&name.replace(['-', '_'], "")))
-        .ok_or_else(|| Error::malformed(format!("the encoding {name} is not supported")))?;
+        .ok_or_else(|| Reason::UnsupportedEncoding(name.into()))?;
     let is_utf16 = |encoding| encoding == UTF_16LE || encoding == UTF_16BE;
     match marked {
         Some(_) if declared == evident || (is_utf16(declared) && is_utf16(evident)) => {

@@ -1,33 +1,51 @@
 //! Parts of files, and the temporary file that makes pipes and `.tar.gz` readable twice.
 
+use std::fmt;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex};
 
 use dtdsim_core::sync::lock;
 
-/// A range of an open file. Each clone reads from its own position.
-#[derive(Clone, Debug)]
+/// A range of an open file, or of bytes in memory. Each clone reads from its own position.
+#[derive(Clone)]
 pub struct Slice {
-    file: Arc<Mutex<File>>,
+    whole: Whole,
     start: u64,
     len: u64,
     position: u64,
 }
 
+#[derive(Clone)]
+enum Whole {
+    File(Arc<Mutex<File>>),
+    Memory(Arc<dyn AsRef<[u8]> + Send + Sync>),
+}
+
+impl fmt::Debug for Slice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} bytes", self.len)
+    }
+}
+
 impl Slice {
-    pub fn whole(file: File) -> io::Result<Self> {
-        Ok(Self { len: file.metadata()?.len(), file: Arc::new(Mutex::new(file)), start: 0, position: 0 })
+    pub fn of_file(file: File) -> io::Result<Self> {
+        let len = file.metadata()?.len();
+        Ok(Self::new(Whole::File(Arc::new(Mutex::new(file))), 0, len))
+    }
+
+    pub fn in_memory(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
+        let len = bytes.as_ref().len() as u64;
+        Self::new(Whole::Memory(Arc::new(bytes)), 0, len)
+    }
+
+    fn new(whole: Whole, start: u64, len: u64) -> Self {
+        Self { whole, start, len, position: 0 }
     }
 
     pub fn part(&self, offset: u64, len: u64) -> Self {
         let offset = offset.min(self.len);
-        Self {
-            file: self.file.clone(),
-            start: self.start + offset,
-            len: len.min(self.len - offset),
-            position: 0,
-        }
+        Self::new(self.whole.clone(), self.start + offset, len.min(self.len - offset))
     }
 
     pub fn size(&self) -> u64 {
@@ -38,9 +56,15 @@ impl Slice {
 impl Read for Slice {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let Some(left @ 1..) = self.len.checked_sub(self.position) else { return Ok(0) };
-        let mut file = lock(&self.file);
-        file.seek(SeekFrom::Start(self.start + self.position))?;
-        let count = (&*file).take(left).read(buffer)?;
+        let from = self.start + self.position;
+        let count = match &self.whole {
+            Whole::File(file) => {
+                let mut file = lock(file);
+                file.seek(SeekFrom::Start(from))?;
+                (&*file).take(left).read(buffer)?
+            }
+            Whole::Memory(bytes) => (**bytes).as_ref()[from as usize..].take(left).read(buffer)?,
+        };
         self.position += count as u64;
         Ok(count)
     }
@@ -60,26 +84,26 @@ impl Seek for Slice {
 
 /// One nameless temporary file for the whole run, which the system removes however the run ends.
 #[derive(Debug, Default)]
-pub struct Spool(Mutex<Option<Slice>>);
+pub struct Spool(Mutex<Option<Arc<Mutex<File>>>>);
 
 impl Spool {
     /// Copies `source` to disk.
     pub fn keep(&self, source: impl Read) -> io::Result<Slice> {
-        let mut kept = lock(&self.0);
-        let kept = match &mut *kept {
-            Some(kept) => kept,
-            none => none.insert(Slice::whole(tempfile::tempfile()?)?),
+        let mut spool = lock(&self.0);
+        let file = match &mut *spool {
+            Some(file) => file,
+            none => none.insert(Arc::new(Mutex::new(tempfile::tempfile()?))),
         };
         let mut source = io::BufReader::with_capacity(1 << 18, source);
-        let start = kept.len;
+        let (start, mut len) = (lock(file).seek(SeekFrom::End(0))?, 0);
         // `source` may itself be a slice of the spool, so the file is locked for each write alone.
-        while let bytes @ [_, ..] = io::BufRead::fill_buf(&mut source)? {
-            let (mut file, count) = (lock(&kept.file), bytes.len());
-            file.seek(SeekFrom::Start(kept.len))?;
-            io::Write::write_all(&mut *file, bytes)?;
-            kept.len += count as u64;
-            io::BufRead::consume(&mut source, count);
+        while let bytes @ [_, ..] = source.fill_buf()? {
+            let (mut file, count) = (lock(file), bytes.len());
+            file.seek(SeekFrom::End(0))?;
+            file.write_all(bytes)?;
+            len += count as u64;
+            source.consume(count);
         }
-        Ok(kept.part(start, kept.len - start))
+        Ok(Slice::new(Whole::File(file.clone()), start, len))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use dtdsim_core::{Error, limits};
+use dtdsim_core::{Error, Reason, limits};
 use flate2::read::MultiGzDecoder;
 
 /// Enough for any magic number, a tar header or an XML declaration.
@@ -84,7 +84,5 @@ impl<R: Read> Read for Unpacking<R> {
 }
 
 pub(super) fn bomb() -> Error {
-    Error::limit(
-        "it unpacks past the limit of 128 MB plus 200 times its size; unpack it first if you trust it",
-    )
+    Reason::CompressionBomb.into()
 }

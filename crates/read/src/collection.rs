@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use dtdsim_core::{Error, ErrorKind, Result};
+use dtdsim_core::{Error, Result};
 use dtdsim_files::{Resource, Scope, has_extension, starts_like_xml};
 
 use super::Reader;
@@ -116,22 +116,23 @@ impl Reader {
     }
 
     pub(super) fn input(&self, argument: &Path) -> Result<Input> {
-        let (name, path) = split_name(argument);
+        let (name, path) =
+            if self.resolver.holds(argument) { (None, argument) } else { split_name(argument) };
         self.resolver.check_not_output(path)?;
         let kind = self.kind_of(path).map_err(|error| error.in_file(path))?;
         Ok(Input { name, path: path.into(), kind })
     }
 
     fn kind_of(&self, path: &Path) -> Result<Kind> {
-        if path != Path::new("-") && path.metadata()?.is_dir() {
+        if path != Path::new("-") && !self.resolver.holds(path) && path.metadata()?.is_dir() {
             return Ok(Kind::Source(Source::Folder(Scope::folder(path))));
         }
-        let file = Resource::named(path);
+        let file = self.resolver.named(path);
         let is_named_as_document = has_extension(path, DOCUMENT_EXTENSIONS) || self.lister.is_chosen(path);
         let stream = match self.resolver.open(&file) {
             Ok(stream) => stream,
             // Reading it will report it as broken, and the run go on.
-            Err(error) if is_named_as_document && error.kind() != ErrorKind::Usage => {
+            Err(error) if is_named_as_document && !error.ends_the_run() => {
                 return Ok(Kind::Source(Source::Document(file)));
             }
             Err(error) => return Err(error),

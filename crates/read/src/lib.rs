@@ -30,6 +30,9 @@ pub use pairs::Pairs;
 pub use totals::{Total, Totals};
 pub use walk::Visit;
 
+/// The formats of documents besides XML.
+const SOURCES: &[&dyn dtdsim_xml::Source] = &[];
+
 /// Reads inputs, all in the same way.
 ///
 /// Notes that concern a whole run, such as a view option that matched nothing, reach the diagnostics
@@ -83,7 +86,7 @@ impl Reader {
 
     /// A parser for one thread.
     pub fn parser(&self) -> Parser<'_> {
-        Parser::new(&self.resolver, &self.dtds)
+        Parser::new(&self.resolver, &self.dtds).with_sources(SOURCES)
     }
 
     /// A viewer for one thread.

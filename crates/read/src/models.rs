@@ -6,7 +6,7 @@ use dtdsim_core::syntax::QualifiedName;
 use dtdsim_core::{Error, Label, Result};
 use dtdsim_files::{Resource, has_extension};
 use dtdsim_schema::relaxng::{NAMESPACE, XSD_NAMESPACE};
-use dtdsim_schema::{Models, Schema};
+use dtdsim_schema::{Models, Schema, dtd_models};
 use dtdsim_xml::{Element, Handler, Prolog};
 
 use super::Reader;
@@ -16,15 +16,14 @@ impl Reader {
     pub fn models(&self, prolog: &Prolog) -> Result<Option<Models>> {
         let Schema::Own = self.schema() else { return Ok(self.schema().models()) };
         let named = self.xml_models.named_by(&self.resolver, prolog.xml_models, prolog.document)?;
-        Ok(named.or_else(|| Models::of_dtd(prolog.dtd)))
+        Ok(named.or_else(|| dtd_models(prolog.dtd)))
     }
 
     /// Says so if the run's schema names none of the documents' `roots`, since it then changes nothing.
-    pub(super) fn note_if_schema_is_foreign(&self, mut roots: impl Iterator<Item = Label> + Clone) {
+    pub(super) fn note_if_schema_is_foreign<'l>(&self, mut roots: impl Iterator<Item = &'l Label> + Clone) {
         let Some((models, first)) = self.schema().models().zip(roots.clone().min()) else { return };
         let names = models.element_names();
-        if !roots
-            .any(|root| names.contains(&root) || names.contains(&QualifiedName::new(root.as_str()).local))
+        if !roots.any(|root| names.contains(root) || names.contains(&QualifiedName::new(root.as_str()).local))
         {
             let note = format!("--schema declares no element {first}, so it may be for other documents");
             self.diagnostics().note_on("foreign schema", note);
@@ -40,7 +39,7 @@ impl Reader {
                 outcome?;
             }
         }
-        let (models, lack) = match opening.namespace {
+        let (models, lack) = match opening.namespace.as_ref().map(Label::as_str) {
             None | Some(NAMESPACE | XSD_NAMESPACE) => {
                 (Schema::load(&self.resolver, path)?.models(), "this DTD declares no element")
             }
@@ -55,7 +54,7 @@ struct Opening<'r> {
     reader: &'r Reader,
     models: Option<Models>,
     /// The root's, if the file is XML.
-    namespace: Option<&'static str>,
+    namespace: Option<Label>,
 }
 
 impl Handler for Opening<'_> {
@@ -65,7 +64,7 @@ impl Handler for Opening<'_> {
     }
 
     fn start(&mut self, root: &Element) -> Result<()> {
-        self.namespace = Some(root.name.namespace.as_str());
+        self.namespace = Some(root.name.namespace.clone());
         Err(Error::usage("the rest is not needed"))
     }
 

@@ -44,7 +44,7 @@ impl Reader {
         let path = file.path().display();
         let named = trees.into_iter().enumerate().map(|(index, tree)| NamedTree {
             name: if format == Format::Png { path.to_string() } else { format!("{path}:{}", index + 1) },
-            class: classes.get(index).copied(),
+            class: classes.get(index).cloned(),
             tree,
         });
         Ok(Some(named.collect()))

@@ -138,8 +138,8 @@ impl<T: Total> Totals<T> {
     }
 
     /// The names of the documents' root elements.
-    pub(super) fn roots(&self) -> impl Iterator<Item = Label> + Clone {
-        self.by_root.keys().copied().flatten()
+    pub(super) fn roots(&self) -> impl Iterator<Item = &Label> + Clone {
+        self.by_root.keys().flatten()
     }
 
     /// The sum, and the errors of the files that are no parts.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use dtdsim_core::tree::{NamedTree, Tree, TreeBuilder, bracket};
-use dtdsim_core::{Error, ErrorKind, Label, Result};
+use dtdsim_core::{Error, Label, Result};
 use dtdsim_files::Resource;
 use dtdsim_xml::Element;
 use rayon::prelude::*;
@@ -91,7 +91,7 @@ impl Reader {
         for found in files.par_iter().map(|file| self.trees_of_other(file)).collect::<Vec<_>>() {
             match found {
                 Ok(found) => trees.extend(found),
-                Err(error) if error.kind() == ErrorKind::Usage => return Err(error),
+                Err(error) if error.ends_the_run() => return Err(error),
                 Err(error) => self.diagnostics().broken(error),
             }
         }

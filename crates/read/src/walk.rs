@@ -1,12 +1,13 @@
 //! Visiting every document of some collections, on all threads.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
 use dtdsim_core::progress::Meter;
 use dtdsim_core::sync::lock;
-use dtdsim_core::{Error, ErrorKind, Label, Result};
+use dtdsim_core::{Error, Label, Result};
 use dtdsim_files::Resource;
 use dtdsim_xml::{Handler, Parser};
 use rayon::prelude::*;
@@ -37,7 +38,7 @@ impl Visit<'_, '_> {
     }
 
     pub(super) fn root(&self) -> Option<Label> {
-        self.parser.root()
+        self.parser.root().cloned()
     }
 }
 
@@ -53,9 +54,8 @@ impl Reader {
         worker: impl Fn() -> W + Sync,
         visit: impl Fn(&mut W, &mut Visit, &mut Totals<T>) -> Result<()> + Sync,
     ) -> Result<Vec<T>> {
-        let nothing = HashSet::new();
-        let everything: Vec<_> =
-            collections.iter().enumerate().map(|(index, all)| (index, all, &nothing)).collect();
+        let whole = |(index, all)| Batch { index, collection: Cow::Borrowed(all), left_out: HashSet::new() };
+        let everything = Vec::from_iter(collections.iter().enumerate().map(whole));
         let mut totals = self.pass(&everything, &worker, &visit)?;
 
         let mut unsettled = Vec::new();
@@ -65,11 +65,11 @@ impl Reader {
                 Some(files) => (files.into_iter().map(Source::Document).collect(), HashSet::new()),
                 None => (all.sources.clone(), totals.parts.clone()),
             };
-            unsettled.push((index, Collection { name: all.name.clone(), sources }, left_out));
+            let collection = Cow::Owned(Collection { name: all.name.clone(), sources });
+            unsettled.push(Batch { index, collection, left_out });
         }
-        let again = Vec::from_iter(unsettled.iter().map(|(index, rest, left_out)| (*index, rest, left_out)));
-        for ((index, ..), found) in unsettled.iter().zip(self.pass(&again, &worker, &visit)?) {
-            totals[*index].merge(found);
+        for (batch, found) in unsettled.iter().zip(self.pass(&unsettled, &worker, &visit)?) {
+            totals[batch.index].merge(found);
         }
         self.note_if_schema_is_foreign(totals.iter().flat_map(Totals::roots));
         Ok(totals.into_iter().map(|totals| totals.settle(|error| self.diagnostics().broken(error))).collect())
@@ -92,7 +92,7 @@ impl Reader {
                 for file in self.lister.documents(source) {
                     match file {
                         Ok(file) => documents.push((index, file)),
-                        Err(error) if error.kind() == ErrorKind::Usage => return Err(error),
+                        Err(error) if error.ends_the_run() => return Err(error),
                         Err(error) => self.diagnostics().broken(error),
                     }
                 }
@@ -103,69 +103,113 @@ impl Reader {
         Ok(documents)
     }
 
-    /// Visits the documents of each collection, but for those in its set.
+    /// Visits the documents of each of `batches`.
     fn pass<W, T: Total>(
         &self,
-        work: &[(usize, &Collection, &HashSet<PathBuf>)],
+        batches: &[Batch],
         worker: &(impl Fn() -> W + Sync),
         visit: &(impl Fn(&mut W, &mut Visit, &mut Totals<T>) -> Result<()> + Sync),
     ) -> Result<Vec<Totals<T>>> {
         let files = || {
-            work.iter().enumerate().flat_map(|(slot, &(_, collection, left_out))| {
-                let is_left_out =
-                    |file: &Resource| !left_out.is_empty() && left_out.contains(&file.identity());
-                self.documents(collection)
-                    .filter(move |file| !file.as_ref().is_ok_and(is_left_out))
-                    .map(move |file| (slot, file))
-            })
+            let numbered = batches.iter().enumerate();
+            numbered.flat_map(|(number, batch)| batch.files(self).map(move |file| (number, file)))
         };
-        let mut sources = work.iter().flat_map(|(_, collection, _)| &collection.sources);
+        let mut sources = batches.iter().flat_map(|batch| &batch.collection.sources);
         let is_one_file =
             matches!((sources.next(), sources.next()), (None | Some(Source::Document(_)), None));
-        let threads = if is_one_file { work.len() } else { rayon::current_num_threads() };
+        let threads = if is_one_file { batches.len() } else { rayon::current_num_threads() };
         let progress = if !is_one_file && self.diagnostics().wants_progress() {
             self.diagnostics().progress("reading", files().count() as u64)
         } else {
             Meter::default()
         };
-        let queue = Mutex::new(Some(files()));
-        let next = || lock(&queue).as_mut()?.next();
-        let shared: Vec<Mutex<Totals<T>>> = work.iter().map(|_| Mutex::default()).collect();
 
-        (0..threads).into_par_iter().with_max_len(1).try_for_each(|_| -> Result<()> {
+        // A thread that fails takes the queue away, which stops the others.
+        let queue = Mutex::new(Some(files()));
+        let next_file = || lock(&queue).as_mut()?.next();
+        let shared: Vec<Mutex<Totals<T>>> = batches.iter().map(|_| Mutex::default()).collect();
+        let run_thread = || -> Result<()> {
             let (mut parser, mut worker) = (self.parser(), worker());
-            let mut current: Option<(usize, Totals<T>)> = None;
-            let hand_in = |(slot, totals): (usize, Totals<T>)| lock(&shared[slot]).merge(totals);
-            let unless_fatal = |error: Error| match error.kind() {
-                ErrorKind::Usage => {
-                    *lock(&queue) = None;
-                    Err(error)
-                }
-                _ => Ok(error),
-            };
-            for (visited, (slot, file)) in std::iter::from_fn(next).enumerate() {
-                current
-                    .take_if(|(held, _)| *held != slot || visited % HELD_DOCUMENTS == 0)
-                    .into_iter()
-                    .for_each(hand_in);
-                let (_, totals) = current.get_or_insert_with(|| (slot, Totals::default()));
+            let mut subtotal = Subtotal::new(&shared);
+            while let Some((number, file)) = next_file() {
+                let totals = subtotal.of_batch(number);
                 match file {
                     Ok(file) => {
-                        let mut document =
-                            Visit { file: &file, collection: work[slot].0, parser: &mut parser };
-                        let failure = visit(&mut worker, &mut document, totals).err();
-                        let failure =
-                            failure.map(|error| unless_fatal(error.in_file(file.path()))).transpose()?;
+                        let collection = batches[number].index;
+                        let mut document = Visit { file: &file, collection, parser: &mut parser };
+                        let outcome = visit(&mut worker, &mut document, totals);
+                        let failure = survivable(outcome.map_err(|error| error.in_file(file.path())))?;
                         totals.parts.extend(parser.included().cloned());
-                        totals.enter(parser.root(), file, failure, work.len());
+                        totals.enter(parser.root().cloned(), file, failure, batches.len());
                     }
-                    Err(error) => totals.enter_unlisted(unless_fatal(error)?),
+                    Err(error) if error.ends_the_run() => return Err(error),
+                    Err(error) => totals.enter_unlisted(error),
                 }
                 progress.advance(1);
             }
-            current.into_iter().for_each(hand_in);
+            subtotal.hand_in();
             Ok(())
-        })?;
+        };
+        let stop_others = |_: &Error| *lock(&queue) = None;
+        (0..threads)
+            .into_par_iter()
+            .with_max_len(1)
+            .try_for_each(|_| run_thread().inspect_err(stop_others))?;
         Ok(shared.iter().map(|totals| std::mem::take(&mut *lock(totals))).collect())
+    }
+}
+
+/// The failure of one document, unless it is one that ends the run.
+fn survivable(outcome: Result<()>) -> Result<Option<Error>> {
+    match outcome {
+        Err(error) if error.ends_the_run() => Err(error),
+        outcome => Ok(outcome.err()),
+    }
+}
+
+/// The documents that one pass reads of one collection.
+struct Batch<'b> {
+    /// The collection's place among those of the walk.
+    index: usize,
+    collection: Cow<'b, Collection>,
+    /// The identities of the files to pass over.
+    left_out: HashSet<PathBuf>,
+}
+
+impl Batch<'_> {
+    fn files<'a>(&'a self, reader: &'a Reader) -> impl Iterator<Item = Result<Resource>> + Send {
+        let is_left_out =
+            |file: &Resource| !self.left_out.is_empty() && self.left_out.contains(&file.identity());
+        reader.documents(&self.collection).filter(move |file| !file.as_ref().is_ok_and(is_left_out))
+    }
+}
+
+/// What one thread has added up and not yet handed in.
+struct Subtotal<'s, T> {
+    shared: &'s [Mutex<Totals<T>>],
+    batch: usize,
+    documents: usize,
+    totals: Totals<T>,
+}
+
+impl<'s, T: Total> Subtotal<'s, T> {
+    fn new(shared: &'s [Mutex<Totals<T>>]) -> Self {
+        Self { shared, batch: 0, documents: 0, totals: Totals::default() }
+    }
+
+    /// The totals for one more document of `batch`.
+    fn of_batch(&mut self, batch: usize) -> &mut Totals<T> {
+        if batch != self.batch || self.documents == HELD_DOCUMENTS {
+            self.hand_in();
+        }
+        self.batch = batch;
+        self.documents += 1;
+        &mut self.totals
+    }
+
+    fn hand_in(&mut self) {
+        if std::mem::take(&mut self.documents) > 0 {
+            lock(&self.shared[self.batch]).merge(std::mem::take(&mut self.totals));
+        }
     }
 }

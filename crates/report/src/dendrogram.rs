@@ -23,7 +23,7 @@ pub(super) struct Merge {
 
 /// A point on a walk round the tree.
 #[derive(Clone, Copy)]
-pub(super) enum Step {
+pub(super) enum Stop {
     Leaf(usize),
     Open,
     Between,
@@ -58,23 +58,23 @@ impl Dendrogram {
 
     /// The rows, from the first leaf to the last.
     pub fn order(&self) -> Vec<usize> {
-        self.walk().filter_map(|step| if let Step::Leaf(row) = step { Some(row) } else { None }).collect()
+        self.walk().filter_map(|stop| if let Stop::Leaf(row) = stop { Some(row) } else { None }).collect()
     }
 
     pub(super) fn height(&self, node: usize) -> f64 {
         node.checked_sub(self.leaves).map_or(0.0, |merge| self.merges[merge].height)
     }
 
-    pub(super) fn walk(&self) -> impl Iterator<Item = Step> {
+    pub(super) fn walk(&self) -> impl Iterator<Item = Stop> {
         // A `Leaf` on the stack is any node not yet opened.
-        let mut stack = Vec::from_iter((self.leaves + self.merges.len()).checked_sub(1).map(Step::Leaf));
+        let mut stack = Vec::from_iter((self.leaves + self.merges.len()).checked_sub(1).map(Stop::Leaf));
         std::iter::from_fn(move || match stack.pop()? {
-            Step::Leaf(node) if node >= self.leaves => {
+            Stop::Leaf(node) if node >= self.leaves => {
                 let [first, second] = self.merges[node - self.leaves].children;
-                stack.extend([Step::Close(node), Step::Leaf(second), Step::Between, Step::Leaf(first)]);
-                Some(Step::Open)
+                stack.extend([Stop::Close(node), Stop::Leaf(second), Stop::Between, Stop::Leaf(first)]);
+                Some(Stop::Open)
             }
-            step => Some(step),
+            stop => Some(stop),
         })
     }
 }

@@ -1,8 +1,10 @@
 //! What the page needs to know about one collection.
 
-use dtdsim_corpus::corpus::{CountedDocument, Summary, Tally};
+use dtdsim_corpus::counting::CountedDocument;
+use dtdsim_corpus::documents::Documents;
+use dtdsim_corpus::gathering::Summary;
+use dtdsim_corpus::profile::Tally;
 use dtdsim_corpus::similarity::Evidence;
-use dtdsim_corpus::survey::Documents;
 use dtdsim_files::Resource;
 use dtdsim_read::Total;
 

@@ -57,7 +57,7 @@ struct Figure {
 
 impl HeatMap {
     pub fn new<V: Value>(matrix: &Matrix<V>, tree: Option<&Dendrogram>) -> Self {
-        let names = [matrix.rows, matrix.against.unwrap_or(matrix.rows)];
+        let names = [&matrix.rows[..], matrix.columns()];
         let orders = names.map(|names| tree.map_or_else(|| (0..names.len()).collect(), Dendrogram::order));
         let [rows, columns] =
             [0, 1].map(|axis| Vec::from_iter(orders[axis].iter().map(|&at| caption(names[axis][at]))));

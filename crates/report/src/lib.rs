@@ -10,7 +10,7 @@ mod scale;
 #[cfg(test)]
 mod tests;
 
-use dtdsim_core::table::{Cell, printable};
+use dtdsim_core::table::{Cell, Tabular, printable};
 use dtdsim_core::{Error, Result};
 use dtdsim_corpus::solve::Wide;
 
@@ -60,11 +60,12 @@ impl Value for Wide {
 }
 
 /// A value for every pair.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Matrix<'a, V> {
     /// The names of the rows.
-    pub rows: &'a [&'a str],
+    pub rows: Vec<&'a str>,
     /// The names of the columns, unless they are the rows again.
-    pub against: Option<&'a [&'a str]>,
+    pub against: Option<Vec<&'a str>>,
     /// The name of the measure.
     pub measure: &'a str,
     /// Which way is closer.
@@ -73,7 +74,38 @@ pub struct Matrix<'a, V> {
     pub values: Vec<Vec<V>>,
 }
 
-impl<V: Value> Matrix<'_, V> {
+impl<V: Value> Tabular for Matrix<'_, V> {
+    fn header(&self) -> Vec<String> {
+        ["name"].iter().chain(self.columns()).map(|&name| name.into()).collect()
+    }
+
+    fn rows(&self) -> impl Iterator<Item = Vec<Cell<'_>>> {
+        self.rows.iter().zip(&self.values).map(|(&name, values)| {
+            [name.into()].into_iter().chain(values.iter().map(|value| value.cell())).collect()
+        })
+    }
+}
+
+impl<'a, V: Value> Matrix<'a, V> {
+    /// The names of the columns.
+    pub fn columns(&self) -> &[&'a str] {
+        self.against.as_ref().unwrap_or(&self.rows)
+    }
+
+    /// A square matrix in the order of average linkage, so that like stands beside like.
+    pub fn clustered(mut self) -> Result<Self> {
+        if self.against.is_some() {
+            return Err(Error::usage("only inputs that are compared with one another can be clustered"));
+        }
+        let order = Dendrogram::new(&self)?.order();
+        let reorder = |&row: &usize| {
+            let values = std::mem::take(&mut self.values[row]);
+            order.iter().map(|&column| values[column]).collect()
+        };
+        let values = order.iter().map(reorder).collect();
+        Ok(Self { rows: order.iter().map(|&row| self.rows[row]).collect(), values, ..self })
+    }
+
     /// A symmetric distance between two rows of a square matrix: the mean of the two directions.
     ///
     /// A similarity `s` becomes `1 - s(a,b) / sqrt(s(a,a) s(b,b))`, which is `1 - s` where the

@@ -4,11 +4,13 @@ use std::io::Write;
 
 use askama::Template;
 use dtdsim_core::Result;
+use dtdsim_core::progress::Cancellation;
 use dtdsim_core::table::{Precision, printable};
-use dtdsim_corpus::similarity::explain::{Explanation, Side};
+use dtdsim_corpus::documents::Documents;
+use dtdsim_corpus::explain::{Contrast, Portrait};
 use dtdsim_corpus::similarity::{Evidence, Scratch};
 use dtdsim_corpus::solve::Wide;
-use dtdsim_corpus::survey::{Documents, Unusual};
+use dtdsim_corpus::unusual::Unusual;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -28,6 +30,8 @@ pub struct Report<'a> {
     pub collections: &'a [Evidence],
     /// The documents of each row but a pooled one, which comes last.
     pub documents: &'a [Documents],
+    /// Stops the writing.
+    pub cancellation: &'a Cancellation,
 }
 
 #[derive(Template)]
@@ -77,7 +81,7 @@ impl Report<'_> {
             names: order.iter().map(|&row| printable(self.matrix.rows[row]).into_owned()).collect(),
             heat_map: HeatMap::new(&self.matrix, Some(&tree)),
             map: Map::new(&self.matrix, &order, tree.unit)?,
-            unusual: self.unusual(),
+            unusual: self.unusual()?,
             data: data.replace('<', "\\u003c"),
         };
         page.write_into(out)?;
@@ -85,21 +89,22 @@ impl Report<'_> {
     }
 
     /// The most unusual documents of each collection, with its name, in one ranking.
-    fn unusual(&self) -> Vec<(&str, Unusual)> {
-        let collections = self.matrix.rows.par_iter().zip(self.documents);
-        let mut unusual: Vec<_> = collections
-            .flat_map_iter(|(&name, all)| {
-                all.unusual(UNUSUAL_A_COLLECTION).into_iter().map(move |one| (name, one))
-            })
-            .collect();
+    fn unusual(&self) -> Result<Vec<(&str, Unusual)>> {
+        let of_each =
+            self.documents.par_iter().map(|all| all.unusual(UNUSUAL_A_COLLECTION, self.cancellation));
+        let named = self.matrix.rows.iter().zip(of_each.collect::<Result<Vec<_>>>()?);
+        let mut unusual =
+            Vec::from_iter(named.flat_map(|(&name, own)| own.into_iter().map(move |one| (name, one))));
         unusual.sort_by(|(_, a), (_, b)| b.score.total_cmp(&a.score));
-        unusual
+        Ok(unusual)
     }
 
     fn data(&self, order: &[usize]) -> Result<Data> {
-        let sides: Vec<_> = self.collections.par_iter().map(|evidence| Side::new(&evidence.counts)).collect();
+        let sides: Vec<_> =
+            self.collections.par_iter().map(|evidence| Portrait::new(&evidence.counts)).collect();
         let mut data = Data::default();
         for (at, &a) in order.iter().enumerate() {
+            self.cancellation.check()?;
             let pairs = order[at..]
                 .par_iter()
                 .map_init(Scratch::default, |scratch, &b| self.pair([a, b], &sides, scratch));
@@ -110,16 +115,16 @@ impl Report<'_> {
         Ok(data)
     }
 
-    fn pair(&self, rows: [usize; 2], sides: &[Side], scratch: &mut Scratch) -> Result<Pair<String>> {
-        let explanation = Explanation { names: ["A", "B"], sides: rows.map(|row| &sides[row]) };
+    fn pair(&self, rows: [usize; 2], sides: &[Portrait], scratch: &mut Scratch) -> Result<Pair<String>> {
+        let contrast = Contrast { names: ["A", "B"], sides: rows.map(|row| &sides[row]) };
         let value = self.matrix.values[rows[0]][rows[1]];
-        let zero = if value == Wide::ZERO { explanation.zeros(1, scratch)?.pop() } else { None };
-        let habits = explanation.differences(HABITS_A_PAIR).map(|(difference, [habit, figures])| {
+        let zero = if value == Wide::ZERO { contrast.zeros(1, scratch)?.pop() } else { None };
+        let habits = contrast.differences(HABITS_A_PAIR).map(|(difference, [habit, figures])| {
             let example = self.collections[rows[difference.side]].example(difference.event);
             [habit, figures, example.map(|place| place.to_string()).unwrap_or_default()]
         });
         let value = value.cell().render(Precision::Short).into_owned();
-        Ok(Pair(value, zero.map(|finding| finding.detail).unwrap_or_default(), habits.collect()))
+        Ok(Pair(value, zero.map(|remark| remark.detail).unwrap_or_default(), habits.collect()))
     }
 }
 

@@ -7,12 +7,12 @@ use dtdsim_core::table::{Precision, printable};
 use dtdsim_corpus::solve::Wide;
 use rustc_hash::FxHashSet;
 
-use super::dendrogram::Step;
+use super::dendrogram::Stop;
 use super::{Dendrogram, Matrix, Value};
 
 /// Writes the distances between the rows in `order` as a square, relaxed PHYLIP matrix.
 pub fn write_phylip<V: Value>(out: &mut dyn Write, matrix: &Matrix<V>, order: &[usize]) -> Result<()> {
-    let names = single_words(matrix.rows);
+    let names = single_words(&matrix.rows);
     writeln!(out, "{}", order.len())?;
     for &a in order {
         write!(out, "{:<10}", names[a])?;
@@ -46,14 +46,14 @@ pub fn write_newick<V: Value>(out: &mut dyn Write, matrix: &Matrix<V>) -> Result
             lengths[child] = Some(Wide::from((merge.height - tree.height(child)).max(0.0) / 2.0) * tree.unit);
         }
     }
-    for step in tree.walk() {
-        match step {
-            Step::Open => write!(out, "(")?,
-            Step::Between => write!(out, ",")?,
-            Step::Close(_) => write!(out, ")")?,
-            Step::Leaf(row) => write!(out, "{}", quoted(matrix.rows[row]))?,
+    for stop in tree.walk() {
+        match stop {
+            Stop::Open => write!(out, "(")?,
+            Stop::Between => write!(out, ",")?,
+            Stop::Close(_) => write!(out, ")")?,
+            Stop::Leaf(row) => write!(out, "{}", quoted(matrix.rows[row]))?,
         }
-        if let Step::Leaf(node) | Step::Close(node) = step
+        if let Stop::Leaf(node) | Stop::Close(node) = stop
             && let Some(length) = lengths[node]
         {
             write!(out, ":{}", length.cell().render(Precision::Full))?;

@@ -5,7 +5,7 @@ use super::*;
 
 fn square<'a, V>(rows: &'a [&'a str], sense: Sense, value: impl Fn(usize, usize) -> V) -> Matrix<'a, V> {
     let values = (0..rows.len()).map(|a| (0..rows.len()).map(|b| value(a, b)).collect()).collect();
-    Matrix { rows, against: None, measure: "test", sense, values }
+    Matrix { rows: rows.into(), against: None, measure: "test", sense, values }
 }
 
 fn on_a_line<'a>(rows: &'a [&'a str], places: &[f64]) -> Matrix<'a, f64> {

@@ -1,13 +1,13 @@
 //! A schema's automata, for people to read.
 
-use dtdsim_core::Label;
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
-use super::{Glushkov, Successors, relaxng};
-use crate::{Content, Declarations, Models};
+use crate::glushkov::Successors;
 
 /// The Glushkov automaton of one content model, with the positions that have the same successors merged.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Diagram {
     /// The element's tag.
     pub tag: String,
@@ -15,8 +15,8 @@ pub struct Diagram {
     pub name: String,
     /// Whether text may stand among the children.
     pub holds_text: bool,
-    positions: Vec<String>,
-    states: Vec<Merged>,
+    positions: Arc<[String]>,
+    states: Arc<[Merged]>,
 }
 
 /// Positions, with `None` for the start, and what may follow any of them.
@@ -31,14 +31,6 @@ pub struct DiagramState<'d> {
     pub next: Vec<&'d str>,
     /// Whether the element may end here.
     pub may_end: bool,
-}
-
-/// The automaton of each content model, by tag.
-pub fn diagrams(models: &Models) -> Vec<Diagram> {
-    match models {
-        Models::Dtd(all) => all.iter().map(|(name, content)| Diagram::of_dtd(all, name, content)).collect(),
-        Models::RelaxNg(grammar) => relaxng::matching::diagrams(grammar),
-    }
 }
 
 /// `a` for the first place where a model names `a`, and `a#2` for the second.
@@ -65,32 +57,12 @@ impl Diagram {
         }
         merged.iter_mut().for_each(|(members, _)| members.sort_unstable());
         merged.sort_by_key(|(members, _)| members[0]);
-        Self { tag, name, holds_text, positions, states: merged }
+        Self { tag, name, holds_text, positions: positions.into(), states: merged.into() }
     }
 
-    fn of_dtd(declarations: &Declarations, name: Label, content: &Content) -> Self {
-        let diagram = |holds_text, positions, states: Vec<_>| {
-            Self::new(name.to_string(), name.to_string(), holds_text, positions, states)
-        };
-        let free = |holds_text, names: Vec<Label>| {
-            let positions: Vec<_> = (0..names.len() as u32).collect();
-            let members = std::iter::once(None).chain(positions.iter().copied().map(Some)).collect();
-            let state = (members, Successors { positions, may_end: true, work: 0 });
-            diagram(holds_text, names.iter().map(Label::to_string).collect(), vec![state])
-        };
-        match content {
-            Content::Empty => free(false, Vec::new()),
-            Content::Any => free(true, declarations.iter().map(|(name, _)| name).collect()),
-            Content::Mixed(names) => free(true, names.clone()),
-            Content::Children(particles) => {
-                let glushkov = Glushkov::new(particles);
-                let name = |at| position_name(glushkov.name(at).as_str(), glushkov.occurrence(at));
-                let state =
-                    |at: Option<u32>| (vec![at], glushkov.successors(at.as_ref().map(std::slice::from_ref)));
-                let states = std::iter::once(None).chain(glushkov.positions().map(Some)).map(state);
-                diagram(false, glushkov.positions().map(name).collect(), states.collect())
-            }
-        }
+    /// The same automaton for another tag. They share their memory.
+    pub(super) fn for_tag(&self, tag: String) -> Self {
+        Self { name: tag.clone(), tag, ..self.clone() }
     }
 
     /// Its states, the start first.

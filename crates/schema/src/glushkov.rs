@@ -1,9 +1,8 @@
 //! The Glushkov automaton of a content model: one state for each place where the model names an element.
 
 use dtdsim_core::Label;
+use dtdsim_xml::dtd::Particle;
 use rustc_hash::FxHashMap;
-
-use crate::Particle;
 
 /// Positions are numbered from the left. Transitions are worked out when asked for, since stored
 /// whole they would be quadratic in the model's size.
@@ -54,14 +53,15 @@ impl Glushkov {
         let (mut nodes, mut positions) = (Vec::<Node>::new(), Vec::new());
         let mut occurrences: FxHashMap<Label, u32> = FxHashMap::default();
         let mut operands: Vec<u32> = Vec::new();
-        for (node, &particle) in (0..).zip(particles) {
+        for (node, particle) in (0..).zip(particles) {
             let count = match particle {
                 Particle::Name(name) => {
-                    let seen = occurrences.entry(name).or_default();
-                    positions.push(Position { name, node, occurrence: std::mem::replace(seen, *seen + 1) });
+                    let seen = occurrences.entry(name.clone()).or_default();
+                    positions.push(Position { name: name.clone(), node, occurrence: *seen });
+                    *seen += 1;
                     0
                 }
-                Particle::Sequence(count) | Particle::Choice(count) => count,
+                Particle::Sequence(count) | Particle::Choice(count) => *count,
                 Particle::Optional | Particle::ZeroOrMore | Particle::OneOrMore => 1,
             };
             let mut next_sibling = None;
@@ -70,7 +70,7 @@ impl Glushkov {
                 (child.parent, child.next_sibling) = (Some(node), next_sibling.replace(operand));
             }
             let first = next_sibling.unwrap_or_else(|| positions.len() as u32 - 1);
-            nodes.push(Node { particle, first, parent: None, next_sibling: None });
+            nodes.push(Node { particle: particle.clone(), first, parent: None, next_sibling: None });
             operands.push(node);
         }
         Self { nodes, positions }
@@ -82,8 +82,8 @@ impl Glushkov {
     }
 
     /// The element that `position` names.
-    pub fn name(&self, position: u32) -> Label {
-        self.positions[position as usize].name
+    pub fn name(&self, position: u32) -> &Label {
+        &self.positions[position as usize].name
     }
 
     /// How many earlier positions have the same name.
@@ -119,7 +119,7 @@ impl Glushkov {
     }
 
     fn enter(&self, node: u32, pending: &mut Vec<Move>, found: &mut Successors) {
-        let Node { particle, first, .. } = self.nodes[node as usize];
+        let Node { ref particle, first, .. } = self.nodes[node as usize];
         match particle {
             Particle::Name(_) => found.positions.push(first),
             Particle::Choice(_) => {
@@ -139,7 +139,7 @@ impl Glushkov {
             found.may_end = true;
             return;
         };
-        match (self.nodes[parent as usize].particle, next_sibling) {
+        match (&self.nodes[parent as usize].particle, next_sibling) {
             (Particle::Sequence(_), Some(next)) => pending.push(Move::Enter(next)),
             (Particle::ZeroOrMore | Particle::OneOrMore, _) => {
                 pending.extend([Move::Enter(node), Move::Leave(parent)])

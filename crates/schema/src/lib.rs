@@ -1,33 +1,41 @@
 //! Schema languages: reading them, and running documents through them.
+//!
+//! Each language is a module that implements [`Language`] and [`Typer`], and has a line in `LANGUAGES`.
+//! Callers load a [`Schema`] and drive a [`Typing`], and never ask which language they have.
 
 mod diagram;
+mod differences;
 mod dot;
 mod dtd;
 mod glushkov;
+mod language;
 pub mod relaxng;
-mod shelf;
+mod terms;
 mod typer;
+mod typing;
 mod violation;
 mod xml_model;
 
-use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Arc;
 
-use dtdsim_core::{Label, Result};
+use dtdsim_core::Result;
 use dtdsim_files::{Resolver, Resource, has_extension};
-use dtdsim_xml::dtd::{Content, Declarations, Dtd, DtdLibrary, DtdPolicy, Particle};
+use dtdsim_xml::dtd::DtdPolicy;
 
-use glushkov::{Glushkov, Successors};
-use typer::occurrence_number;
+use language::{Registration, SchemaFile};
 
-pub use diagram::{Diagram, diagrams};
+pub use diagram::{Diagram, DiagramState};
+pub use differences::{Difference, Version, differences};
 pub use dot::write_dot;
-pub use dtd::{DtdTyper, DtdValidator};
-pub use relaxng::matching::{Difference, Event, GrammarTyper, Side, differences};
-pub use typer::Placement;
+pub use dtd::dtd_models;
+pub use language::{Language, Models};
+pub use typer::{Checks, Placement, Typer};
+pub use typing::{Event, Typing};
 pub use violation::Violation;
 pub use xml_model::ModelLibrary;
+
+/// A file is in the language that its extension names, or else in the first that recognises its text.
+const LANGUAGES: &[Registration] = &[dtd::REGISTRATION, relaxng::REGISTRATION];
 
 /// Where documents get their content models.
 #[derive(Clone, Debug, Default)]
@@ -37,10 +45,8 @@ pub enum Schema {
     Own,
     /// Nowhere.
     None,
-    /// From this DTD.
-    Dtd(Arc<Dtd>),
-    /// From this RELAX NG grammar.
-    RelaxNg(Arc<relaxng::Grammar>),
+    /// From this schema, which [`Schema::load`] gives.
+    Loaded(Models),
 }
 
 impl Schema {
@@ -49,79 +55,39 @@ impl Schema {
         Self::read(resolver, &Resource::named(path))
     }
 
-    fn read(resolver: &Resolver, file: &Resource) -> Result<Self> {
-        if !has_extension(file.path(), &["dtd", "ent", "mod"]) {
-            let text = resolver.read_text(file)?;
-            if has_extension(file.path(), &["rng", "rnc"]) || !starts_like_dtd(&text) {
-                return Ok(Self::RelaxNg(Arc::new(relaxng::Grammar::parse(resolver, file, &text)?)));
+    fn read(resolver: &Resolver, resource: &Resource) -> Result<Self> {
+        let file = SchemaFile::new(resolver, resource);
+        let by_extension =
+            LANGUAGES.iter().find(|language| has_extension(resource.path(), language.extensions));
+        let language = match by_extension {
+            Some(language) => language,
+            None => {
+                let text = file.text()?;
+                // The compact syntax has no mark by which to know it.
+                LANGUAGES
+                    .iter()
+                    .find(|language| (language.recognises)(text))
+                    .unwrap_or(&relaxng::REGISTRATION)
             }
-        }
-        Ok(Self::Dtd(Arc::new(DtdLibrary::load(resolver, file)?)))
+        };
+        (language.read)(&file).map(Self::Loaded)
     }
 
     /// What documents' own DTDs are wanted for under this choice.
     pub fn dtd_policy(&self) -> DtdPolicy {
         match self {
             Self::Own => DtdPolicy::AsSchema,
-            Self::Dtd(dtd) => DtdPolicy::IfUsable { fallback: Some(dtd.clone()) },
-            _ => DtdPolicy::IfUsable { fallback: None },
+            Self::None => DtdPolicy::IfUsable { fallback: None },
+            Self::Loaded(models) => DtdPolicy::IfUsable { fallback: models.clone().into_dtd() },
         }
     }
 
     /// The content models of a schema that was loaded, unless it is a DTD that declares no element.
     pub fn models(&self) -> Option<Models> {
-        match self {
-            Self::Own | Self::None => None,
-            Self::Dtd(dtd) => Models::of_dtd(dtd),
-            Self::RelaxNg(grammar) => Some(Models::RelaxNg(grammar.clone())),
-        }
-    }
-}
-
-/// Whether the first thing in `text` but comments and instructions is a markup declaration.
-fn starts_like_dtd(mut text: &str) -> bool {
-    loop {
-        text = text.trim_start();
-        let skipped = |(open, close)| Some(text.strip_prefix(open)?.split_once(close)?.1);
-        match [("<!--", "-->"), ("<?", "?>")].into_iter().find_map(skipped) {
-            Some(rest) => text = rest,
-            None => return text.starts_with('%') || text.starts_with("<!") && !text.starts_with("<!DOCTYPE"),
-        }
-    }
-}
-
-/// The content models that govern a document.
-#[derive(Clone, Debug)]
-pub enum Models {
-    /// A DTD's.
-    Dtd(Arc<Declarations>),
-    /// A RELAX NG grammar's.
-    RelaxNg(Arc<relaxng::Grammar>),
-}
-
-impl Models {
-    /// Those of `dtd`, if it declares any element.
-    pub fn of_dtd(dtd: &Dtd) -> Option<Self> {
-        Some(dtd.declarations()).filter(|declarations| !declarations.is_empty()).cloned().map(Self::Dtd)
-    }
-
-    /// The same for any two schemas that say the same in the same way.
-    pub fn fingerprint(&self) -> u64 {
-        match self {
-            Self::Dtd(declarations) => declarations.fingerprint(),
-            Self::RelaxNg(grammar) => grammar.fingerprint(),
-        }
-    }
-
-    /// The elements declared: a DTD's by qualified name, and a grammar's by local name.
-    pub fn element_names(&self) -> BTreeSet<Label> {
-        match self {
-            Self::Dtd(declarations) => declarations.iter().map(|(name, _)| name).collect(),
-            Self::RelaxNg(grammar) => grammar
-                .elements()
-                .flat_map(|(_, element)| element.names.names())
-                .map(|name| name.local)
-                .collect(),
+        let Self::Loaded(models) = self else { return None };
+        match models.clone().into_dtd() {
+            Some(dtd) => dtd_models(&dtd),
+            None => Some(models.clone()),
         }
     }
 }

@@ -1,5 +1,49 @@
 //! What every schema language does for a document.
 
+use std::vec::Drain;
+
+use dtdsim_core::Result;
+use dtdsim_xml::{Element, Place, Prolog};
+
+use crate::Violation;
+
+/// Follows one document after another through a schema. Callers use it through [`Typing`](crate::Typing).
+pub trait Typer: Send {
+    /// Starts a document. The one before it may have broken off anywhere.
+    fn begin(&mut self, prolog: &Prolog) -> Result<()>;
+
+    /// An element starts. Its placement is `None` if it hangs on what follows, and so is that of
+    /// every later element until [`Typer::settle`] has given them.
+    fn start(&mut self, element: &Element) -> Result<Option<Placement>>;
+
+    /// The innermost open element ends.
+    fn end(&mut self);
+
+    /// All the placements that [`Typer::start`] has left open, in document order, if they are known now.
+    /// It is asked after every tag while any are open, and must give them by the root's end.
+    fn settle(&mut self) -> Option<Drain<'_, Placement>> {
+        None
+    }
+
+    /// Whether [`Typer::text`] does anything.
+    fn wants_text(&self) -> bool;
+
+    /// Character data. One run of text may come in several pieces.
+    fn text(&mut self, text: &str, place: Place);
+
+    /// What was found since [`Typer::begin`].
+    fn violations(&self) -> &[Violation];
+}
+
+/// What a typer looks for, besides placements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Checks {
+    /// Nothing, which spares the attributes and values that decide no placement.
+    None,
+    /// Every violation.
+    All,
+}
+
 /// What a schema makes of one element.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Placement {

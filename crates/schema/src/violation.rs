@@ -60,7 +60,7 @@ impl Report {
         if self.files.last().is_none_or(|last| last != file) {
             self.files.push(file.into());
         }
-        let name = element.name.qualified;
+        let name = element.name.qualified.clone();
         self.open.push(OpenElement { name, file: self.files.len() - 1, line, has_breach: false });
     }
 
@@ -87,30 +87,27 @@ impl Report {
     /// The innermost element's start tag holds something that it may not.
     pub fn unexpected_in_tag(&mut self, found: &str, allowed: Vec<String>) {
         let (name, location) = self.start_tag();
-        self.violations.push(Violation::unexpected(location, name, found, allowed));
+        let violation = Violation::unexpected(location, name, found, allowed);
+        self.violations.push(violation);
     }
 
     /// The innermost element's start tag needs some or all of `attributes`.
     pub fn missing_in_tag(&mut self, attributes: &[String]) {
         let (name, location) = self.start_tag();
-        self.violations
-            .push(Violation { location, detail: format!("in {name}: missing {}", attributes.join(", ")) });
+        let detail = format!("in {name}: missing {}", attributes.join(", "));
+        self.violations.push(Violation { location, detail });
     }
 
     #[cold]
     fn breach(&mut self, (file, line): (&str, u64), found: &str, allowed: impl FnOnce() -> Vec<String>) {
         if self.open.last_mut().is_none_or(|parent| !std::mem::replace(&mut parent.has_breach, true)) {
             let (parent, _) = self.start_tag();
-            self.violations.push(Violation::unexpected(
-                Location::new(file, line, 0),
-                parent,
-                found,
-                allowed(),
-            ));
+            let violation = Violation::unexpected(Location::new(file, line, 0), parent, found, allowed());
+            self.violations.push(violation);
         }
     }
 
-    fn start_tag(&self) -> (&'static str, Location) {
+    fn start_tag(&self) -> (&str, Location) {
         match self.open.last() {
             Some(open) => (open.name.as_str(), Location::new(&self.files[open.file], open.line, 0)),
             None => ("the document", Location::new("", 0, 0)),

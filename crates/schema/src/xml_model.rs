@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use dtdsim_core::Result;
 use dtdsim_core::sync::Cache;
 use dtdsim_core::syntax::{is_space, split_quoted};
-use dtdsim_core::{ErrorKind, Result};
 use dtdsim_files::{ExternalId, Resolver, Resource, has_extension};
 use dtdsim_xml::dtd::find_part;
 
@@ -52,7 +52,7 @@ impl ModelLibrary {
         };
         self.files.get(file.identity(), || match Schema::read(resolver, &file) {
             Ok(schema) => Ok(schema.models()),
-            Err(error) if error.kind() == ErrorKind::Usage => Err(error),
+            Err(error) if error.ends_the_run() => Err(error),
             Err(error) => {
                 resolver
                     .diagnostics()

@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use dtdsim_core::syntax::{self, Fault, XmlDeclaration};
-use dtdsim_core::{Error, Result};
+use dtdsim_core::{Reason, Result};
 use dtdsim_files::{Resource, Stream};
 use quick_xml::errors::SyntaxError;
 use quick_xml::events::Event;
 
 use super::Parser;
-use super::event::{Handler, Passage, Place};
+use super::event::{Aside, Handler};
 use super::include::Inclusions;
 use super::names::{NameId, Namespaces};
+use super::place::{Passage, Place};
 use super::tag::WrittenAttribute;
 use super::window::{Beyond, Window};
 use crate::dtd::Dtd;
@@ -29,6 +30,10 @@ pub struct Document<'d, 'r> {
     pub xml_models: Vec<String>,
     pub has_root: bool,
     pub wants_text: bool,
+    pub wants_asides: bool,
+    pub wants_file_alone: bool,
+    /// Whether a CR has come into sight, so that text needs its line ends made LF.
+    has_carriage_returns: bool,
     pub open: Vec<OpenElement>,
     /// How many of the open elements started outside the entity being read, which may not close them.
     pub floor: usize,
@@ -57,6 +62,10 @@ impl<'d, 'r> Document<'d, 'r> {
     ) -> Self {
         Self {
             dtd: parser.dtds.without_doctype(),
+            wants_asides: handler.wants_asides(),
+            inclusions: Inclusions::new(!handler.wants_file_alone()),
+            wants_file_alone: handler.wants_file_alone(),
+            has_carriage_returns: false,
             parser,
             file,
             handler,
@@ -70,7 +79,6 @@ impl<'d, 'r> Document<'d, 'r> {
             floor: 0,
             namespaces: Namespaces::default(),
             attributes: Vec::new(),
-            inclusions: Inclusions::default(),
             entity_file: None,
             has_noted_undeclared: false,
         }
@@ -92,7 +100,11 @@ impl<'d, 'r> Document<'d, 'r> {
         let mut window = Window::new(file, stream, self.parser.spare_buffers.pop().unwrap_or_default())?;
         let mut is_first = true;
         loop {
+            self.parser.resolver.diagnostics().cancellation().check()?;
             let sight = window.look();
+            let may_want_text = self.wants_text || !self.has_root;
+            self.has_carriage_returns |=
+                may_want_text && memchr::memchr(b'\r', sight.text.as_bytes()).is_some();
             let passage =
                 Passage::new(sight.text, matches!(sight.beyond, Beyond::Nothing), Some(sight.start), origin);
             let locate = |fault: Fault| fault.error.at(passage.place(fault.offset).location());
@@ -107,7 +119,8 @@ impl<'d, 'r> Document<'d, 'r> {
                 Beyond::More => window.slide(used)?,
                 Beyond::Fault(error) => return Err(locate(Fault { offset: sight.text.len(), error })),
                 Beyond::Nothing => {
-                    self.check_closed("the file").map_err(|error| locate(Fault { offset: used, error }))?;
+                    self.check_closed()
+                        .map_err(|reason| locate(Fault { offset: used, error: reason.into() }))?;
                     self.parser.spare_buffers.push(window.into_buffer());
                     return Ok(());
                 }
@@ -129,14 +142,11 @@ impl<'d, 'r> Document<'d, 'r> {
         Ok(declaration.len)
     }
 
-    /// Checks that `whole`, a file or an entity that has ended, closed all that it opened.
-    pub fn check_closed(&self, whole: &str) -> Result<()> {
+    /// Checks that a file or an entity that has ended closed all that it opened.
+    pub fn check_closed(&self) -> Result<(), Reason> {
         match self.open[self.floor..].last() {
-            Some(open) => Err(Error::malformed(format!(
-                "{whole} ends while element {} is still open",
-                self.parser.names[open.name].name.qualified
-            ))),
-            None if !self.has_root => Err(Error::malformed("the file has no root element")),
+            Some(open) => Err(Reason::UnclosedElement(self.parser.names[open.name].name.qualified.clone())),
+            None if !self.has_root => Err(Reason::NoRoot),
             None => Ok(()),
         }
     }
@@ -187,10 +197,44 @@ impl<'d, 'r> Document<'d, 'r> {
         Ok(Some(len))
     }
 
+    /// Text as it is written at `place`.
     #[inline]
     pub fn text(&mut self, text: &str, place: Place) {
+        if self.has_carriage_returns {
+            self.text_with_any_line_ends(text, place)
+        } else {
+            self.exact_text(text, place)
+        }
+    }
+
+    /// Section 2.11: CRLF and a lone CR are each an LF.
+    fn text_with_any_line_ends(&mut self, text: &str, place: Place) {
+        let mut done = 0;
+        for carriage_return in memchr::memchr_iter(b'\r', text.as_bytes()) {
+            if carriage_return > done {
+                self.exact_text(&text[done..carriage_return], place.after(done));
+            }
+            done = carriage_return + 1;
+            if !text[done..].starts_with('\n') {
+                self.exact_text("\n", place.after(carriage_return));
+            }
+        }
+        if done < text.len() {
+            self.exact_text(&text[done..], place.after(done));
+        }
+    }
+
+    #[inline]
+    pub fn exact_text(&mut self, text: &str, place: Place) {
         if self.wants_text && !self.inclusions.hides_content() {
             self.handler.text(text, place);
+        }
+    }
+
+    #[inline]
+    pub fn aside(&mut self, aside: Aside, place: Place) {
+        if self.wants_asides && !self.inclusions.hides_content() {
+            self.handler.aside(aside, place);
         }
     }
 
@@ -211,8 +255,14 @@ impl<'d, 'r> Document<'d, 'r> {
             }
             Ok(Event::End(tag)) => self.end_tag(&tag)?,
             Ok(Event::CData(_)) if self.open.is_empty() => return Err(self.outside_root("a CDATA section")),
-            Ok(Event::CData(text)) => self.text(&text, place),
-            Ok(Event::PI(_) | Event::Decl(_)) => self.instruction(&rest[2..len - 2])?,
+            Ok(Event::CData(text)) => {
+                self.aside(Aside::CData, place);
+                self.text(&text, place.after("<![CDATA[".len()));
+            }
+            Ok(Event::Comment(_)) => {
+                self.aside(Aside::Comment(&rest["<!--".len()..len - "-->".len()]), place)
+            }
+            Ok(Event::PI(_) | Event::Decl(_)) => self.instruction(&rest[2..len - 2], place)?,
             Ok(Event::DocType(_)) => return self.doctype(&rest[..len], place),
             Ok(_) => {}
             Err(error) => return self.bad_markup(&error, len, place),
@@ -240,12 +290,12 @@ impl<'d, 'r> Document<'d, 'r> {
         Err(Fault::new(0, cause))
     }
 
-    fn instruction(&mut self, body: &str) -> Result<(), Fault> {
-        if let ("xml-model", data) = syntax::instruction(body)?
-            && !self.has_root
-        {
+    fn instruction(&mut self, body: &str, place: Place) -> Result<(), Fault> {
+        let (target, data) = syntax::instruction(body)?;
+        if target == "xml-model" && !self.has_root {
             self.xml_models.push(data.into());
         }
+        self.aside(Aside::Instruction { target, data: &data[syntax::space_len(data)..] }, place);
         Ok(())
     }
 
@@ -256,6 +306,9 @@ impl<'d, 'r> Document<'d, 'r> {
         let (dtd, len) =
             self.parser.dtds.of_doctype(self.parser.resolver, text, self.file, || place.location())?;
         self.dtd = dtd;
+        if self.origin.is_none() {
+            self.aside(Aside::Doctype(&text[..len]), place);
+        }
         Ok(Some(len))
     }
 }

@@ -2,11 +2,12 @@
 
 use dtdsim_core::limits::{self, ExpansionBudget};
 use dtdsim_core::syntax::{self, Reference};
-use dtdsim_core::{Error, ErrorKind, Result};
+use dtdsim_core::{Error, ErrorKind, Reason, Result};
 use dtdsim_files::{ExternalId, Resource};
 
 use super::content::{Document, Parsed};
-use super::event::{Passage, Place};
+use super::event::{Aside, UNEXPANDED};
+use super::place::{Passage, Place};
 use super::{Nested, Parser};
 use crate::dtd::{AttributeValues, Dtd, Entity, EntityValue};
 
@@ -23,15 +24,20 @@ impl Document<'_, '_> {
         };
         match reference {
             Reference::Character(c) | Reference::Predefined(c) => {
-                self.text(c.encode_utf8(&mut [0; 4]), place)
+                self.aside(Aside::CharacterReference, place);
+                self.exact_text(c.encode_utf8(&mut [0; 4]), place);
             }
             Reference::Entity(name) => {
                 let dtd = self.dtd.clone();
-                match declared(&dtd, name, self.is_standalone)? {
-                    Some(entity) => self.expand(name, entity, place)?,
+                match declared(&dtd, name, self.is_standalone)?.filter(|entity| !self.does_without(entity)) {
+                    Some(entity) => {
+                        self.aside(Aside::Entity(name), place);
+                        self.expand(name, entity, place)?;
+                    }
                     None => {
                         self.note_undeclared(name);
-                        self.text(&rest[..len], place);
+                        self.aside(Aside::UndeclaredEntity(name), place);
+                        self.exact_text(&rest[..len], place);
                     }
                 }
             }
@@ -48,15 +54,22 @@ impl Document<'_, '_> {
             }
             Ok(found)
         };
-        let value = AttributeValues { entity, budget: &mut self.parser.budget }.normalise(written)?;
+        let mark = if self.wants_file_alone { UNEXPANDED } else { '&' };
+        let value =
+            AttributeValues { entity, budget: &mut self.parser.budget }.normalise_marking(written, mark)?;
         if let Some(name) = undeclared {
             self.note_undeclared(&name);
         }
         Ok(value)
     }
 
+    fn does_without(&self, entity: &Entity) -> bool {
+        let EntityValue::External { id, base } = &entity.value else { return false };
+        self.wants_file_alone && self.parser.resolver.resolve(id, base).is_err()
+    }
+
     fn note_undeclared(&mut self, name: &str) {
-        if !std::mem::replace(&mut self.has_noted_undeclared, true) {
+        if !self.wants_file_alone && !std::mem::replace(&mut self.has_noted_undeclared, true) {
             let note = format!(
                 "undeclared entities, such as &{name}; in {}, count as text, since their DTD was not fully read",
                 self.file.path().display()
@@ -74,7 +87,7 @@ impl Document<'_, '_> {
                 self.internal_entity(text, place).map_err(|error| match error.location() {
                     Some(_) => error,
                     None if error.kind() == ErrorKind::Limit => error,
-                    None => Error::new(error.kind(), format!("{}, in &{name};", error.cause())),
+                    None => error.reworded(|cause| format!("{cause}, in &{name};")),
                 })?
             }
             EntityValue::External { id, base } => self.external_entity(name, id, base, place)?,
@@ -92,14 +105,15 @@ impl Document<'_, '_> {
     fn internal_entity(&mut self, text: &str, place: Place) -> Result<()> {
         self.parser.budget.spend(text.len())?;
         self.content(&Passage::new(text, true, None, Some(place)), 0).map_err(|fault| fault.error)?;
-        self.check_closed("the entity")
+        let in_entity = |cause: &str| cause.replacen("the file", "the entity", 1);
+        self.check_closed().map_err(|reason| Error::from(reason).reworded(in_entity))
     }
 
     fn external_entity(&mut self, name: &str, id: &ExternalId, base: &Resource, place: Place) -> Result<()> {
         let resolver = self.parser.resolver;
         let file = resolver.resolve(id, base).map_err(|error| match error.location() {
             Some(_) => error,
-            None => Error::new(error.kind(), format!("the entity &{name}; cannot be read: {error}")),
+            None => error.reworded(|cause| format!("the entity &{name}; cannot be read: {cause}")),
         })?;
         let is_new = self.parser.pull_in(&file)?;
         let outer = (self.entity_file.replace(file.clone()), std::mem::take(&mut self.inclusions.bases));
@@ -138,9 +152,7 @@ fn declared<'d>(dtd: &'d Dtd, name: &str, is_standalone: bool) -> Result<Option<
         Some(entity) if is_standalone && entity.is_declared_outside => Err(Error::malformed(format!(
             "the entity &{name}; is declared outside a document that says standalone=\"yes\""
         ))),
-        None if is_standalone || dtd.is_whole() => {
-            Err(Error::malformed(format!("the entity &{name}; is not declared")))
-        }
+        None if is_standalone || dtd.is_whole() => Err(Reason::UndeclaredEntity(name.into()).into()),
         found => Ok(found),
     }
 }

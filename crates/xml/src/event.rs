@@ -1,13 +1,14 @@
-//! What the reader tells its handler.
+//! Node events: what every source of documents tells a sink, whatever the format.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::sync::Arc;
 
-use dtdsim_core::{Label, Location, Result, syntax};
+use dtdsim_core::syntax::QualifiedName;
+use dtdsim_core::{Label, Result, syntax};
 use dtdsim_files::Resource;
 
 use super::names::Namespaces;
+use super::place::Place;
 use super::tag::WrittenAttribute;
 use crate::dtd::{AttributeKind, Dtd};
 
@@ -25,11 +26,54 @@ pub trait Handler {
     fn wants_text(&self) -> bool {
         false
     }
-    /// Character data. One run of text may come in several pieces.
+    /// Character data, with each line end as LF. One run of text may come in several pieces.
     fn text(&mut self, _text: &str, _place: Place) {}
+
+    /// Whether to call [`Handler::aside`]. Asked at the start of a document, and again after its prolog.
+    fn wants_asides(&self) -> bool {
+        false
+    }
+
+    /// Something that is neither an element nor text, inside the root or outside it.
+    fn aside(&mut self, _aside: Aside, _place: Place) {}
+
+    /// Whether to take the file by itself, as an editor would. Asked at the start of a document.
+    ///
+    /// XInclude's elements are then like any others, and an entity that cannot be read counts as undeclared.
+    /// In an attribute's value, a reference to such an entity starts with [`UNEXPANDED`] in place of `&`.
+    fn wants_file_alone(&self) -> bool {
+        false
+    }
 }
 
-/// What stands before the root element.
+/// Marks a reference that was left as it is. No XML text can hold this character.
+pub const UNEXPANDED: char = '\0';
+
+/// What most sinks have no use for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aside<'a> {
+    /// The text of a comment, as written.
+    Comment(&'a str),
+    /// A processing instruction.
+    Instruction {
+        /// Its name.
+        target: &'a str,
+        /// What follows the name and the space after it, as written.
+        data: &'a str,
+    },
+    /// The whole DOCTYPE, as written.
+    Doctype(&'a str),
+    /// A CDATA section, whose text follows.
+    CData,
+    /// A character reference, or one such as `&lt;`. Its character is the next piece of text.
+    CharacterReference,
+    /// A reference to this entity, whose content follows.
+    Entity(&'a str),
+    /// A reference to this entity, which a missing DTD may declare. `&name;` is the next piece of text.
+    UndeclaredEntity(&'a str),
+}
+
+/// What a document says of itself before its content.
 pub struct Prolog<'a> {
     /// The document.
     pub document: &'a Resource,
@@ -37,10 +81,14 @@ pub struct Prolog<'a> {
     pub dtd: &'a Arc<Dtd>,
     /// The text of each `xml-model` instruction, after its target.
     pub xml_models: &'a [String],
+    /// The root's start tag, which may name a schema too.
+    pub root: &'a Element<'a>,
+    /// Whether it says `standalone="yes"`.
+    pub is_standalone: bool,
 }
 
 /// The name of an element or attribute.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Name {
     /// As written, such as `mml:math`.
     pub qualified: Label,
@@ -50,6 +98,13 @@ pub struct Name {
     pub namespace: Label,
 }
 
+impl Name {
+    /// Whether it has a prefix that no declaration in scope binds.
+    pub fn is_unbound(&self) -> bool {
+        self.qualified != self.local && self.namespace.as_str().is_empty()
+    }
+}
+
 /// An attribute, written or defaulted by the DTD. Namespace declarations are not attributes.
 #[derive(Clone, Debug)]
 pub struct Attribute<'a> {
@@ -57,6 +112,17 @@ pub struct Attribute<'a> {
     pub name: Name,
     /// Its value, normalised and with references expanded.
     pub value: Cow<'a, str>,
+}
+
+/// One `name="value"` of a tag, which may be a namespace declaration.
+#[derive(Clone, Copy, Debug)]
+pub struct Specification<'a> {
+    /// Its name.
+    pub name: &'a QualifiedName,
+    /// Its value, with references expanded, before a declared type collapses any spaces.
+    pub value: &'a str,
+    /// What stands between its quotes.
+    pub source: &'a str,
 }
 
 /// A start tag.
@@ -74,9 +140,9 @@ pub struct Element<'a> {
 impl Element<'_> {
     /// Its attributes, and then the DTD's defaults for the others.
     pub fn attributes(&self) -> impl Iterator<Item = Attribute<'_>> {
-        let is_written = |name| self.written.iter().any(|written| written.name.qualified == name);
-        let defaults = (self.dtd.defaults(self.name.qualified))
-            .filter(move |(name, _)| !is_written(name.qualified))
+        let is_written = |name: &Label| self.written.iter().any(|written| written.name.qualified == *name);
+        let defaults = (self.dtd.defaults(&self.name.qualified))
+            .filter(move |(name, _)| !is_written(&name.qualified))
             .map(|(name, value)| Attribute { name: self.namespaces.of_attribute(name), value: value.into() });
         self.written_attributes().chain(defaults)
     }
@@ -84,9 +150,33 @@ impl Element<'_> {
     /// The attributes in its tag.
     pub fn written_attributes(&self) -> impl Iterator<Item = Attribute<'_>> {
         self.written.iter().filter(|written| written.name.binds.is_none()).map(|written| Attribute {
-            name: self.namespaces.of_attribute(written.name),
+            name: self.namespaces.of_attribute(&written.name),
             value: self.value_of(written),
         })
+    }
+
+    /// Its tag's attributes and namespace declarations, in order and as a DTD sees them.
+    pub fn specifications(&self) -> impl Iterator<Item = Specification<'_>> {
+        self.written.iter().map(|written| Specification {
+            name: &written.name,
+            value: written.value(self.tag),
+            source: written.source(self.tag),
+        })
+    }
+
+    /// The URI that `prefix` stands for here, which is empty for none. The default namespace's prefix is empty.
+    pub fn namespace_of(&self, prefix: &Label) -> &Label {
+        self.namespaces.uri(prefix)
+    }
+
+    /// Every prefix that is bound here, with its URI, in no particular order.
+    pub fn namespaces_in_scope(&self) -> impl Iterator<Item = (&Label, &Label)> {
+        self.namespaces.in_scope()
+    }
+
+    /// The DTD of the file in which it is written, which for an included file is that file's own.
+    pub fn dtd(&self) -> &Dtd {
+        self.dtd
     }
 
     /// The value of the attribute with this qualified name.
@@ -103,7 +193,7 @@ impl Element<'_> {
     pub(super) fn has_id(&self, id: &str) -> bool {
         self.attributes().any(|Attribute { name, value }| {
             let declared =
-                || self.dtd.attribute(self.name.qualified, name.qualified).map(|declared| declared.kind);
+                || self.dtd.attribute(&self.name.qualified, &name.qualified).map(|declared| declared.kind);
             value == id && (name.local.as_str() == "id" || declared() == Some(AttributeKind::Id))
         })
     }
@@ -112,105 +202,10 @@ impl Element<'_> {
         let value = written.value(self.tag);
         let has_spare_space =
             value.contains(' ') && (value.contains("  ") || value.trim_matches(' ') != value);
-        let declared = || self.dtd.attribute(self.name.qualified, written.name.qualified);
+        let declared = || self.dtd.attribute(&self.name.qualified, &written.name.qualified);
         if has_spare_space && declared().is_some_and(|declared| declared.kind != AttributeKind::Text) {
             return Cow::Owned(syntax::collapse_space(value));
         }
         Cow::Borrowed(value)
-    }
-}
-
-/// A place in a document.
-#[derive(Clone, Copy)]
-pub struct Place<'a> {
-    pub(super) passage: &'a Passage<'a>,
-    pub(super) offset: usize,
-}
-
-impl<'a> Place<'a> {
-    /// The text from here to the end of the passage.
-    #[inline]
-    pub(super) fn rest(&self) -> &'a str {
-        &self.passage.text[self.offset..]
-    }
-
-    /// The line in the document itself: for what an entity or inclusion brings, the line that asks for it.
-    pub fn line(&self) -> u64 {
-        match self.passage.origin {
-            Some(origin) => origin.line(),
-            None => self.file_and_line().1,
-        }
-    }
-
-    /// The line that is reached after `blank` bytes of white space, if they are written here.
-    pub fn line_after(&self, blank: usize) -> u64 {
-        Place { offset: self.offset + syntax::space_len(self.rest()).min(blank), ..*self }.line()
-    }
-
-    /// The file in which it is written, which may be one that the document pulls in, and the line there.
-    pub fn file_and_line(&self) -> (&str, u64) {
-        let passage = self.passage;
-        let Some(start) = passage.start else {
-            return passage.origin.as_ref().map_or(("", 0), Place::file_and_line);
-        };
-        let ends = passage.line_ends_before(self.offset);
-        (&start.file, start.line + ends)
-    }
-
-    /// The file, line and column.
-    pub fn location(&self) -> Location {
-        let Some(start) = self.passage.start else {
-            return self.passage.origin.map_or_else(|| Location::new("", 0, 0), |origin| origin.location());
-        };
-        let mut location = start.clone();
-        location.advance(&self.passage.text.as_bytes()[..self.offset]);
-        location
-    }
-}
-
-/// Text that is being parsed: a window on a file, or an internal entity's replacement.
-pub(super) struct Passage<'a> {
-    pub text: &'a str,
-    /// Whether nothing follows it in its file or entity.
-    pub is_last: bool,
-    /// Where it starts, if in a file.
-    start: Option<&'a Location>,
-    /// The reference that led here, if this is not the document itself.
-    origin: Option<Place<'a>>,
-    /// The line last asked for, since the next question is nearly always about it or one soon after.
-    line: Cell<Option<Line>>,
-}
-
-#[derive(Clone, Copy)]
-struct Line {
-    ends_before: u64,
-    start: usize,
-    /// Where the next one starts, or `usize::MAX`.
-    next: usize,
-}
-
-impl<'a> Passage<'a> {
-    pub fn new(text: &'a str, is_last: bool, start: Option<&'a Location>, origin: Option<Place<'a>>) -> Self {
-        Self { text, is_last, start, origin, line: Cell::default() }
-    }
-
-    pub fn place(&'a self, offset: usize) -> Place<'a> {
-        Place { passage: self, offset }
-    }
-
-    fn line_ends_before(&self, offset: usize) -> u64 {
-        let line_at = |start: usize, ends_before| {
-            let rest = &self.text.as_bytes()[start..];
-            let end = memchr::memchr2(b'\n', b'\r', rest);
-            let next =
-                end.map_or(usize::MAX, |end| start + end + 1 + usize::from(rest[end..].starts_with(b"\r\n")));
-            Line { ends_before, start, next }
-        };
-        let mut line = self.line.get().filter(|line| line.start <= offset).unwrap_or_else(|| line_at(0, 0));
-        while line.next <= offset {
-            line = line_at(line.next, line.ends_before + 1);
-        }
-        self.line.set(Some(line));
-        line.ends_before
     }
 }

@@ -7,7 +7,8 @@ use dtdsim_files::{ExternalId, Resource, uri};
 
 use super::Nested;
 use super::content::Document;
-use super::event::{Element, Place};
+use super::event::Element;
+use super::place::Place;
 use super::pointer::Selection;
 
 /// The standard's namespace, and that of a draft which documents still use.
@@ -15,6 +16,7 @@ const NAMESPACES: [&str; 2] = ["http://www.w3.org/2001/XInclude", "http://www.w3
 
 /// Tracks the open `xi:include` and `xi:fallback` elements, which the handler never sees.
 pub struct Inclusions {
+    is_wanted: bool,
     namespaces: [Label; 2],
     open: Vec<OpenDirective>,
     /// The depth of the innermost of them, or 0.
@@ -46,9 +48,10 @@ pub struct Request {
     pointer: Option<String>,
 }
 
-impl Default for Inclusions {
-    fn default() -> Self {
+impl Inclusions {
+    pub fn new(is_wanted: bool) -> Self {
         Self {
+            is_wanted,
             namespaces: NAMESPACES.map(Label::new),
             open: Vec::new(),
             depth: 0,
@@ -57,9 +60,7 @@ impl Default for Inclusions {
             bases: Vec::new(),
         }
     }
-}
 
-impl Inclusions {
     #[inline(always)]
     pub fn hides_content(&self) -> bool {
         self.hides_content
@@ -70,7 +71,7 @@ impl Inclusions {
         if let Some(base) = element.written.iter().find(|written| written.name.qualified == self.xml_base) {
             self.bases.push((depth, base.value(element.tag).into()));
         }
-        if self.namespaces.contains(&element.name.namespace) {
+        if self.namespaces.contains(&element.name.namespace) && self.is_wanted {
             self.enter_directive(element, depth)
         } else if self.hides_content {
             Directive::Hide

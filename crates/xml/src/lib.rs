@@ -9,9 +9,13 @@ mod entity;
 mod event;
 mod include;
 mod names;
+mod place;
 mod plain;
 mod pointer;
+mod source;
 mod tag;
+#[cfg(test)]
+mod tests;
 mod window;
 
 use std::path::PathBuf;
@@ -24,12 +28,15 @@ use rustc_hash::FxHashSet;
 
 use crate::dtd::DtdLibrary;
 
-pub use event::{Attribute, Element, Handler, Name, Place, Prolog};
+pub use event::{Aside, Attribute, Element, Handler, Name, Prolog, Specification, UNEXPANDED};
+pub use place::Place;
+pub use source::{Emitter, Source};
 
 /// Parses one document after another, keeping its buffers and the names it has met. One for each thread.
 pub struct Parser<'r> {
     resolver: &'r Resolver,
     dtds: &'r DtdLibrary,
+    sources: &'r [&'r dyn Source],
     /// The instruction set of the short cut through plain content. Tests turn that off.
     level: Option<Level>,
     names: names::Names,
@@ -55,6 +62,7 @@ impl<'r> Parser<'r> {
         Self {
             resolver,
             dtds,
+            sources: &[],
             level: Some(Level::new()),
             names,
             spare_buffers,
@@ -65,6 +73,12 @@ impl<'r> Parser<'r> {
         }
     }
 
+    /// Leaves each file that one of `sources` claims to that source.
+    #[must_use]
+    pub fn with_sources(self, sources: &'r [&'r dyn Source]) -> Self {
+        Self { sources, ..self }
+    }
+
     /// Tells `handler` the content of `document`. After an error, what it was told must be discarded.
     pub fn parse(&mut self, document: &Resource, handler: &mut dyn Handler) -> Result<()> {
         self.budget = ExpansionBudget::default();
@@ -72,13 +86,21 @@ impl<'r> Parser<'r> {
         self.included.clear();
         self.root = None;
         let stream = self.resolver.open(document)?;
-        let result = content::Document::new(self, document, handler, None).read(stream, true);
+        let result = match self.sources.iter().find(|source| source.claims(document, stream.head())) {
+            Some(source) => {
+                let mut emitter = Emitter::new(document, handler);
+                let result = source.read(stream, &mut emitter);
+                self.root = emitter.root;
+                result
+            }
+            None => content::Document::new(self, document, handler, None).read(stream, true),
+        };
         result.map_err(|error| error.within(document.path()))
     }
 
     /// The name of the last document's root element, if it got that far.
-    pub fn root(&self) -> Option<Label> {
-        self.root
+    pub fn root(&self) -> Option<&Label> {
+        self.root.as_ref()
     }
 
     /// The identities of the files that the last document pulled in as content.

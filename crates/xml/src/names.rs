@@ -15,7 +15,7 @@ const GUESS_BITS: u32 = 11;
 /// The legal names that one thread has met.
 pub struct Names {
     known: Vec<Known>,
-    ids: FxHashMap<&'static [u8], NameId>,
+    ids: FxHashMap<Box<[u8]>, NameId>,
     /// The name last met with each hash, which nearly always saves looking it up.
     guesses: Box<[Option<NameId>; 1 << GUESS_BITS]>,
 }
@@ -55,7 +55,7 @@ impl Names {
         let start = std::array::from_fn(|at| written.as_bytes().get(at).copied().unwrap_or(0));
         self.known.push(Known { name, len: written.len(), start });
         let id = NameId(NonZeroU32::new(self.known.len() as u32)?);
-        self.ids.insert(name.qualified.as_str().as_bytes(), id);
+        self.ids.insert(written.as_bytes().into(), id);
         Some(id)
     }
 
@@ -94,7 +94,7 @@ impl Default for Namespaces {
     fn default() -> Self {
         let empty = Label::default();
         let prefixed = FxHashMap::from_iter([("xml".into(), roxmltree::NS_XML_URI.into())]);
-        Self { empty, default: empty, prefixed, hidden: Vec::new() }
+        Self { default: empty.clone(), empty, prefixed, hidden: Vec::new() }
     }
 }
 
@@ -104,16 +104,17 @@ impl Namespaces {
         self.hidden.len()
     }
 
-    pub fn bind(&mut self, prefix: Label, uri: Label) {
-        let hidden = std::mem::replace(self.uri_of(prefix), uri);
-        if hidden != uri {
-            self.hidden.push((prefix, hidden));
+    pub fn bind(&mut self, prefix: &Label, uri: Label) {
+        let bound = self.uri_of(prefix);
+        if *bound != uri {
+            let hidden = std::mem::replace(bound, uri);
+            self.hidden.push((prefix.clone(), hidden));
         }
     }
 
     /// The same for a URI as written, which is most often the one already bound.
-    pub fn bind_written(&mut self, prefix: Label, uri: &str) {
-        if self.uri_of(prefix).as_str() != uri {
+    pub fn bind_written(&mut self, prefix: &Label, uri: &str) {
+        if self.uri(prefix).as_str() != uri {
             self.bind(prefix, Label::new(uri));
         }
     }
@@ -123,35 +124,41 @@ impl Namespaces {
         while self.hidden.len() > mark
             && let Some((prefix, uri)) = self.hidden.pop()
         {
-            *self.uri_of(prefix) = uri;
+            *self.uri_of(&prefix) = uri;
         }
     }
 
-    fn uri_of(&mut self, prefix: Label) -> &mut Label {
-        if prefix == self.empty {
+    /// The URI that `prefix` stands for, which is empty if nothing binds it.
+    #[inline]
+    pub fn uri(&self, prefix: &Label) -> &Label {
+        if *prefix == self.empty { &self.default } else { self.prefixed.get(prefix).unwrap_or(&self.empty) }
+    }
+
+    pub fn in_scope(&self) -> impl Iterator<Item = (&Label, &Label)> {
+        self.prefixed.iter().chain([(&self.empty, &self.default)]).filter(|(_, uri)| **uri != self.empty)
+    }
+
+    fn uri_of(&mut self, prefix: &Label) -> &mut Label {
+        if *prefix == self.empty {
             &mut self.default
         } else {
-            self.prefixed.entry(prefix).or_insert(self.empty)
+            self.prefixed.entry(prefix.clone()).or_insert_with(|| self.empty.clone())
         }
     }
 
-    #[inline]
-    pub fn of_element(&self, name: QualifiedName) -> Name {
-        self.resolve(name, self.default)
+    #[inline(always)]
+    pub fn of_element(&self, name: &QualifiedName) -> Name {
+        self.resolve(name, &self.default)
     }
 
-    pub fn of_attribute(&self, name: QualifiedName) -> Name {
-        self.resolve(name, self.empty)
+    #[inline(always)]
+    pub fn of_attribute(&self, name: &QualifiedName) -> Name {
+        self.resolve(name, &self.empty)
     }
 
-    #[inline]
-    fn resolve(
-        &self,
-        QualifiedName { qualified, prefix, local, .. }: QualifiedName,
-        unprefixed: Label,
-    ) -> Name {
-        let namespace =
-            prefix.map_or(unprefixed, |prefix| self.prefixed.get(&prefix).copied().unwrap_or(self.empty));
-        Name { qualified, local, namespace }
+    #[inline(always)]
+    fn resolve(&self, name: &QualifiedName, unprefixed: &Label) -> Name {
+        let namespace = name.prefix.as_ref().map_or(unprefixed, |prefix| self.uri(prefix));
+        Name { qualified: name.qualified.clone(), local: name.local.clone(), namespace: namespace.clone() }
     }
 }

@@ -8,8 +8,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x32};
 
 use super::content::Document;
-use super::event::Passage;
 use super::names::{BLOCK, NameId};
+use super::place::Passage;
 use super::tag::WrittenAttribute;
 
 type Block = [u8; BLOCK];
@@ -120,7 +120,7 @@ impl Document<'_, '_> {
                 return None;
             }
             self.attributes
-                .push(WrittenAttribute::plain(self.parser.names[name].name, value - tag..at - tag));
+                .push(WrittenAttribute::plain(self.parser.names[name].name.clone(), value - tag..at - tag));
             at += 1;
         }
     }
@@ -154,37 +154,9 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
-    use crate::{Element, Handler, Parser, Place};
-    use dtdsim_core::Result;
-    use dtdsim_files::{Resolver, Resource};
-
-    /// Writes out all that it is told.
-    struct Transcript(String);
-
-    impl Handler for Transcript {
-        fn start(&mut self, element: &Element) -> Result<()> {
-            self.0 += &format!(
-                "<{:?} {:?} {}>",
-                element.name,
-                Vec::from_iter(element.attributes()),
-                element.line()
-            );
-            Ok(())
-        }
-
-        fn end(&mut self) -> Result<()> {
-            self.0 += "</>";
-            Ok(())
-        }
-
-        fn wants_text(&self) -> bool {
-            true
-        }
-
-        fn text(&mut self, text: &str, _: Place) {
-            self.0 += text;
-        }
-    }
+    use crate::Parser;
+    use crate::tests::Transcript;
+    use dtdsim_files::Resolver;
 
     fn content() -> impl Strategy<Value = String> {
         let name = || {
@@ -234,12 +206,11 @@ mod tests {
             if let Some((typed, (offset, c))) = slip.and_then(|(index, typed)| Some((typed, content.char_indices().nth(index.index(content.len() + 1))?))) {
                 second.replace_range(offset..offset + c.len_utf8(), typed);
             }
-            let file = tempfile::NamedTempFile::new().unwrap();
-            std::fs::write(&file, format!("<r>{content}{second}</r>{:64}", "")).unwrap();
             let (resolver, dtds) = (Resolver::default(), Default::default());
+            let file = resolver.named(&resolver.hold("d.xml", format!("<r>{content}{second}</r>{:64}", "")));
             let [general, baseline, best] = [None, Some(Level::baseline()), Some(Level::new())].map(|level| {
-                let (mut parser, mut transcript) = (Parser { level, ..Parser::new(&resolver, &dtds) }, Transcript(String::new()));
-                let result = parser.parse(&Resource::named(file.path()), &mut transcript);
+                let (mut parser, mut transcript) = (Parser { level, ..Parser::new(&resolver, &dtds) }, Transcript::default());
+                let result = parser.parse(&file, &mut transcript);
                 (transcript.0, result.map_err(|error| error.to_string()))
             });
             prop_assert_eq!(&general, &baseline);

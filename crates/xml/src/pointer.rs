@@ -2,7 +2,8 @@
 
 use dtdsim_core::{Result, syntax};
 
-use super::event::{Element, Handler, Place};
+use super::event::{Aside, Element, Handler};
+use super::place::Place;
 
 /// Passes on only the element that a pointer names.
 pub struct Selection<'h> {
@@ -81,6 +82,16 @@ impl Handler for Selection<'_> {
     fn text(&mut self, text: &str, place: Place) {
         if self.is_passing {
             self.handler.text(text, place);
+        }
+    }
+
+    fn wants_asides(&self) -> bool {
+        self.handler.wants_asides()
+    }
+
+    fn aside(&mut self, aside: Aside, place: Place) {
+        if self.is_passing {
+            self.handler.aside(aside, place);
         }
     }
 }

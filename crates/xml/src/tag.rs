@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use dtdsim_core::syntax::{self, Fault, QualifiedName};
-use dtdsim_core::{Error, Result, limits};
+use dtdsim_core::{Error, Reason, Result, limits};
 use quick_xml::events::BytesStart;
 use quick_xml::events::attributes::AttrError;
 
 use super::content::{Document, OpenElement};
-use super::event::{Element, Place, Prolog};
+use super::event::{Element, Prolog};
 use super::include::Directive;
 use super::names::NameId;
+use super::place::Place;
 
 /// An attribute as a start tag has it.
 pub struct WrittenAttribute {
@@ -28,7 +29,11 @@ impl WrittenAttribute {
     }
 
     pub fn value<'v>(&'v self, tag: &'v str) -> &'v str {
-        self.normalised.as_deref().unwrap_or_else(|| &tag[self.span.clone()])
+        self.normalised.as_deref().unwrap_or_else(|| self.source(tag))
+    }
+
+    pub fn source<'t>(&self, tag: &'t str) -> &'t str {
+        &tag[self.span.clone()]
     }
 }
 
@@ -38,8 +43,10 @@ impl Document<'_, '_> {
         let written = tag.name().0;
         let name = self.parser.names.get(written).ok_or_else(|| bad_element_name(written))?;
         if self.open.is_empty() {
-            self.parser.root.get_or_insert(self.parser.names[name].name.qualified);
-            self.begin_root()?;
+            self.parser.root.get_or_insert(self.parser.names[name].name.qualified.clone());
+            if std::mem::replace(&mut self.has_root, true) {
+                return Err(Error::from(Reason::SecondRoot).into());
+            }
         }
         self.read_attributes(tag).map_err(|fault| fault.after("<".len()))?;
         self.open_element(name, place).map_err(|fault| Fault { offset: fault.offset - place.offset, ..fault })
@@ -50,49 +57,41 @@ impl Document<'_, '_> {
     pub fn open_element(&mut self, id: NameId, place: Place) -> Result<(), Fault> {
         let located = |error| Fault { offset: place.offset, error };
         if self.open.len() >= limits::DEPTH {
-            return Err(located(Error::limit(format!("elements nest past the limit of {}", limits::DEPTH))));
+            return Err(located(Reason::TooDeep.into()));
         }
         self.open.push(OpenElement { name: id, namespaces_mark: self.namespaces.mark() });
-        let (name, tag) = (self.parser.names[id].name, place.rest());
-        for bindings in self.dtd.bindings(name.qualified) {
+        let (name, tag) = (&self.parser.names[id].name, place.rest());
+        for bindings in self.dtd.bindings(&name.qualified) {
             self.parser.budget.spend(bindings.len()).map_err(located)?;
-            bindings.iter().for_each(|&(prefix, uri)| self.namespaces.bind(prefix, uri));
+            bindings.iter().for_each(|(prefix, uri)| self.namespaces.bind(prefix, uri.clone()));
         }
         for attribute in &self.attributes {
-            if let Some(prefix) = attribute.name.binds {
+            if let Some(prefix) = &attribute.name.binds {
                 self.namespaces.bind_written(prefix, attribute.value(tag));
             }
         }
         if self.attributes.len() > 1
             && let Some(again) = repeated(&self.attributes)
         {
-            let cause = format!("the attribute {} is given twice", again.name.qualified);
-            return Err(Fault::new(place.offset + again.span.start, cause));
+            let error = Reason::RepeatedAttribute(again.name.qualified.clone()).into();
+            return Err(Fault { offset: place.offset + again.span.start, error });
         }
         let (name, namespaces) = (self.namespaces.of_element(name), &self.namespaces);
         let element = Element { name, place, tag, written: &self.attributes, namespaces, dtd: &self.dtd };
+        if self.open.len() == 1 {
+            if self.origin.is_none() {
+                let (document, xml_models, is_standalone) = (self.file, &self.xml_models, self.is_standalone);
+                let prolog = Prolog { document, dtd: &self.dtd, xml_models, root: &element, is_standalone };
+                self.handler.prolog(&prolog).map_err(located)?;
+            }
+            (self.wants_text, self.wants_asides) = (self.handler.wants_text(), self.handler.wants_asides());
+        }
         match self.inclusions.enter(&element, self.open.len()) {
             Directive::Pass => self.handler.start(&element),
             Directive::Hide => Ok(()),
             Directive::Include(request) => self.include(&request, place),
         }
         .map_err(located)
-    }
-
-    #[cold]
-    fn begin_root(&mut self) -> Result<()> {
-        if std::mem::replace(&mut self.has_root, true) {
-            return Err(Error::malformed("a second root element starts here; a document has only one"));
-        }
-        if self.origin.is_none() {
-            self.handler.prolog(&Prolog {
-                document: self.file,
-                dtd: &self.dtd,
-                xml_models: &self.xml_models,
-            })?;
-        }
-        self.wants_text = self.handler.wants_text();
-        Ok(())
     }
 
     /// Attribute ::= Name S? '=' S? AttValue
@@ -112,22 +111,28 @@ impl Document<'_, '_> {
                 value.contains(['&', '<', '\t', '\n', '\r']).then(|| self.attribute_value(value));
             let normalised = normalised.transpose().map_err(|error| Fault { offset: start, error })?;
             let span = "<".len() + start.."<".len() + start + value.len();
-            self.attributes.push(WrittenAttribute { name: self.parser.names[id].name, span, normalised });
+            self.attributes.push(WrittenAttribute {
+                name: self.parser.names[id].name.clone(),
+                span,
+                normalised,
+            });
         }
         Ok(())
     }
 
     /// ETag ::= '</' Name S? '>'
     pub fn end_tag(&mut self, name: &str) -> Result<()> {
-        let cause =
-            match self.open[self.floor..].last().map(|open| self.parser.names[open.name].name.qualified) {
-                Some(open) if open.as_str() == name => return self.close(),
-                Some(open) => format!("</{name:.60}> does not close the open element {open}"),
-                None if self.floor > 0 => {
-                    format!("</{name:.60}> closes an element that started outside this entity")
-                }
-                None => format!("</{name:.60}> closes nothing"),
-            };
+        let cause = match self.open[self.floor..]
+            .last()
+            .map(|open| &self.parser.names[open.name].name.qualified)
+        {
+            Some(open) if open.as_str() == name => return self.close(),
+            Some(open) => return Err(Reason::MismatchedTag { open: open.clone(), found: name.into() }.into()),
+            None if self.floor > 0 => {
+                format!("</{name:.60}> closes an element that started outside this entity")
+            }
+            None => format!("</{name:.60}> closes nothing"),
+        };
         Err(Error::malformed(cause))
     }
 
@@ -146,7 +151,7 @@ impl Document<'_, '_> {
 fn repeated(attributes: &[WrittenAttribute]) -> Option<&WrittenAttribute> {
     if attributes.len() > 16 {
         let mut seen = rustc_hash::FxHashSet::default();
-        return attributes.iter().find(|attribute| !seen.insert(attribute.name.qualified));
+        return attributes.iter().find(|attribute| !seen.insert(&attribute.name.qualified));
     }
     let mut numbered = attributes.iter().enumerate().skip(1);
     let is_repeat = |&(index, attribute): &(usize, &WrittenAttribute)| {

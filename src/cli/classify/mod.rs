@@ -2,21 +2,21 @@
 
 mod by_likelihood;
 mod by_ted;
-mod verdicts;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use dtdsim_core::diagnostics::Diagnostics;
-use dtdsim_core::{Error, Result};
-use dtdsim_read::Reader;
-
 use self::by_likelihood::LikelihoodArgs;
 use self::by_ted::TedArgs;
-use super::Outcome;
 use super::output::OutputArgs;
 use super::reading::ReadArgs;
-use crate::cli::view::with_picture_options;
+use super::table::{Style, TableWriter};
+use super::view::with_picture_options;
+use super::{Outcome, say};
+use crate::{Classification, Diagnostics, Error, Grounds, Reader, Result, Tabular};
+
+/// A wider confusion table is no use on standard error.
+const MOST_COLLECTIONS_SHOWN: usize = 30;
 
 const EXAMPLES: &str = "\
 By likelihood, a higher score is closer, margin is the lead over the runner-up, and unseen is the
@@ -75,18 +75,38 @@ impl Args {
     pub fn run(self, diagnostics: &Arc<Diagnostics>, is_quiet: bool) -> Result<Outcome> {
         let mut reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
         let (train, inputs) = self.paths(&reader)?;
-        let verdicts = match (self.by, self.ted.is_given()) {
+        match (self.by, self.ted.is_given()) {
             (Some(Method::Likelihood), true) => {
                 return Err(Error::usage("-k, --costs, --model, --score and --ops go with --by ted"));
             }
-            (Some(Method::Likelihood) | None, false) => self.likelihood.classify(&reader, &train, &inputs)?,
+            (Some(Method::Likelihood) | None, false) => {
+                self.print(&self.likelihood.classify(&reader, &train, &inputs)?, is_quiet)?
+            }
             _ if self.likelihood.is_grouped() => {
                 return Err(Error::usage("--group-by goes with --by likelihood"));
             }
-            _ => self.ted.classify(&mut reader, &train, &inputs)?,
-        };
-        verdicts.print(&self.output, self.confusion, is_quiet)?;
+            _ => self.print(&self.ted.classify(&mut reader, &train, &inputs)?, is_quiet)?,
+        }
         Ok(Outcome::Done)
+    }
+
+    fn print(&self, classification: &Classification<impl Grounds>, is_quiet: bool) -> Result<()> {
+        let confusion = classification.confusion();
+        match (&confusion, self.confusion) {
+            (Some(confusion), true) => self.output.print(confusion)?,
+            (None, true) => return Err(Error::usage("--confusion needs inputs that carry classes")),
+            (_, false) => self.output.print(classification)?,
+        }
+        let Some(confusion) = confusion.filter(|_| !is_quiet) else { return Ok(()) };
+        say(&format!("accuracy: {}", confusion.accuracy()));
+        if !self.confusion && confusion.collections().len() <= MOST_COLLECTIONS_SHOWN {
+            let mut text = Vec::new();
+            let mut table = TableWriter::new(&mut text, Style::Aligned, &confusion.header())?;
+            confusion.rows().try_for_each(|row| table.row(row))?;
+            table.finish()?;
+            String::from_utf8_lossy(&text).lines().for_each(say);
+        }
+        Ok(())
     }
 
     /// What to learn from, and what to classify, which is nothing else under `--leave-one-out`.

@@ -2,16 +2,10 @@
 
 mod page;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::ColorChoice;
-use dtdsim_core::diagnostics::Diagnostics;
-use dtdsim_core::table::Cell;
-use dtdsim_core::tree::NamedTree;
-use dtdsim_core::{Error, Result};
-use dtdsim_read::Reader;
-use dtdsim_ted::edit::{Edit, Site, operation_cell};
 
 use self::page::Page;
 use super::Outcome;
@@ -19,8 +13,7 @@ use super::output::{Format, OutputArgs};
 use super::reading::ReadArgs;
 use super::ted::options::EditArgs;
 use crate::cli::view::with_picture_options;
-
-const HEADER: [&str; 9] = ["edit", "from", "to", "nodes", "cost", "a_line", "a_path", "b_line", "b_path"];
+use crate::{Diagnostics, Result};
 
 const EXAMPLES: &str = "\
 Edits come in document order, and their costs add up to the distance that `dtdsim ted` gives;
@@ -57,19 +50,14 @@ pub struct Args {
 impl Args {
     pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
         let mut reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
-        let pricing = self.edit.load(&mut reader)?;
-        reader.choose_masks(&[&self.a, &self.b].map(|path| file_of(path).unwrap_or(path).into()));
-        let (a, b) = rayon::join(|| one_tree(&reader, &self.a), || one_tree(&reader, &self.b));
-        let trees = [a?, b?];
-        let script = pricing.engine(&reader, &trees).script(0, 1)?;
-        let edits = script.edits([&trees[0].tree, &trees[1].tree], &pricing.costs);
+        let diff = self.edit.pricing(&mut reader)?.diff_files(&reader, &self.a, &self.b)?;
         if self.output.format() == Format::Table {
             let page = Page { is_coloured: self.is_coloured() };
-            self.output.write(|out| Ok(page.write(out, &trees, &edits, script.distance)?))?;
+            self.output.write(|out| Ok(page.write(out, &diff)?))?;
         } else {
-            self.output.table(&HEADER, |table| edits.iter().try_for_each(|edit| table.row(cells(edit))))?;
+            self.output.print(&diff)?;
         }
-        Ok(if trees[0].tree == trees[1].tree { Outcome::Done } else { Outcome::Found })
+        Ok(if diff.are_equal() { Outcome::Done } else { Outcome::Found })
     }
 
     fn is_coloured(&self) -> bool {
@@ -80,32 +68,4 @@ impl Args {
             choice => choice == ColorChoice::Always,
         }
     }
-}
-
-/// The FILE of FILE:N.
-fn file_of(path: &Path) -> Option<&Path> {
-    Some(Path::new(path.to_str()?.rsplit_once(':')?.0)).filter(|file| !path.exists() && file.exists())
-}
-
-fn one_tree(reader: &Reader, path: &Path) -> Result<NamedTree> {
-    let name = path.to_string_lossy();
-    let file = file_of(path);
-    let mut trees = reader.trees(&[file.unwrap_or(path).into()])?;
-    trees.retain(|named| file.is_none() || named.name == name);
-    match trees.len() {
-        1 => Ok(trees.remove(0)),
-        0 => Err(Error::usage("there is no tree to compare").in_file(path)),
-        count => {
-            Err(Error::usage(format!("there are {count} trees here: name one, such as {}", trees[0].name))
-                .in_file(path))
-        }
-    }
-}
-
-fn cells(edit: &Edit) -> [Cell<'_>; 9] {
-    let [a, b] = &edit.sites;
-    let label = |site: &Site| site.label.map(|label| operation_cell(Some(label))).into();
-    let line = |site: &Site| (site.line > 0).then_some(u64::from(site.line)).into();
-    let (action, nodes, cost) = (edit.action.name().into(), edit.nodes.into(), edit.cost.into());
-    [action, label(a), label(b), nodes, cost, line(a), (&a.path).into(), line(b), (&b.path).into()]
 }

@@ -5,8 +5,9 @@ use std::io::Write;
 use anstyle::{AnsiColor, Style};
 use dtdsim_core::prose::counted;
 use dtdsim_core::table::{Cell, Precision, printable};
-use dtdsim_core::tree::NamedTree;
-use dtdsim_ted::edit::{Action, Edit, operation_cell};
+use dtdsim_ted::edit::operation_cell;
+
+use crate::{Action, Edit, TreeDiff};
 
 /// The script for a person: a line for each edit.
 pub struct Page {
@@ -17,13 +18,8 @@ impl Page {
     /// Descriptions are aligned unless they are longer than this.
     const WIDEST: usize = 32;
 
-    pub fn write(
-        &self,
-        out: &mut dyn Write,
-        [a, b]: &[NamedTree; 2],
-        edits: &[Edit],
-        distance: f64,
-    ) -> std::io::Result<()> {
+    pub fn write(&self, out: &mut dyn Write, diff: &TreeDiff) -> std::io::Result<()> {
+        let TreeDiff { trees: [a, b], edits, distance } = diff;
         if edits.is_empty() {
             return Ok(());
         }
@@ -41,7 +37,7 @@ impl Page {
             }
             writeln!(out)?;
         }
-        let distance = Cell::Number(distance).render(Precision::Full).into_owned();
+        let distance = Cell::Number(*distance).render(Precision::Full).into_owned();
         writeln!(out, "{bold}{}, distance {distance}{bold:#}", counted(edits.len(), "edit"))
     }
 
@@ -60,7 +56,7 @@ fn sign_and_colour(action: Action) -> (char, AnsiColor) {
 
 fn description(edit: &Edit) -> String {
     let labels = Vec::from_iter(
-        edit.sites.iter().filter_map(|site| site.label.map(|label| operation_cell(Some(label)))),
+        edit.sites.iter().filter_map(|site| site.label.as_ref().map(|label| operation_cell(Some(label)))),
     );
     let extent = if edit.nodes > 1 { format!(" ({} nodes)", edit.nodes) } else { String::new() };
     let sign = sign_and_colour(edit.action).0;

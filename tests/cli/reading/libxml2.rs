@@ -76,8 +76,8 @@ fn every_dtd_declares_the_elements_that_libxml2_finds() {
             written.split("<!--").map(|part| part.split_once("-->").map_or(part, |(_, rest)| rest)).collect();
         let declared =
             uncommented.lines().filter_map(|line| line.strip_prefix("<!ELEMENT ")?.split(' ').next());
-        let Schema::Dtd(ours) = ours.unwrap() else { panic!("{dtd:?} was taken for a grammar") };
-        let ours: BTreeSet<_> = ours.declarations().iter().map(|(name, _)| name.as_str()).collect();
+        let names = ours.unwrap().models().map(|models| models.element_names()).unwrap_or_default();
+        let ours: BTreeSet<_> = names.iter().map(|name| name.as_str()).collect();
         assert_eq!(ours, declared.collect(), "{dtd:?}");
         counts.insert(dtd.strip_prefix(data().join("schemas")).unwrap().display().to_string(), ours.len());
     }

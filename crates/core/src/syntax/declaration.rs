@@ -5,8 +5,11 @@ use super::{Fault, is_space, leading_name, space_len, split_quoted};
 /// What the `<?xml ...?>` at the start of a file says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct XmlDeclaration<'t> {
+    /// The version of XML.
     pub version: Option<&'t str>,
+    /// The label of the encoding.
     pub encoding: Option<&'t str>,
+    /// `yes` or `no`.
     pub standalone: Option<&'t str>,
     /// Its length, which is 0 where there is none.
     pub len: usize,

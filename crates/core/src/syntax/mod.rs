@@ -4,18 +4,21 @@ mod declaration;
 
 use fearless_simd::{Level, dispatch};
 
-use crate::{Error, Label};
+use crate::{Error, Label, Reason};
 
 pub use declaration::XmlDeclaration;
 
 /// An error at a byte offset of some text, not yet given a line.
 #[derive(Debug)]
 pub struct Fault {
+    /// Where it lies.
     pub offset: usize,
+    /// What is wrong.
     pub error: Error,
 }
 
 impl Fault {
+    /// A breach of the format at `offset`.
     #[cold]
     pub fn new(offset: usize, cause: impl Into<String>) -> Self {
         Self { offset, error: Error::malformed(cause) }
@@ -133,10 +136,13 @@ pub fn is_name(text: &str) -> bool {
 }
 
 /// A name as written, cut at its colon as Namespaces in XML says.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct QualifiedName {
+    /// The whole name.
     pub qualified: Label,
+    /// What stands before the colon.
     pub prefix: Option<Label>,
+    /// The rest.
     pub local: Label,
     /// The prefix that an attribute of this name binds: `p` for `xmlns:p`, and the empty one for `xmlns`.
     pub binds: Option<Label>,
@@ -152,14 +158,14 @@ impl QualifiedName {
                 Self {
                     qualified,
                     prefix: Some(prefix.into()),
+                    binds: (prefix == "xmlns").then(|| local.clone()),
                     local,
-                    binds: (prefix == "xmlns").then_some(local),
                 }
             }
             _ => Self {
+                local: qualified.clone(),
                 qualified,
                 prefix: None,
-                local: qualified,
                 binds: (name == "xmlns").then(Label::default),
             },
         }
@@ -182,7 +188,7 @@ pub fn forbidden_character(text: &str) -> Option<Fault> {
     suspects.push(text.len() - rest.len()..text.len());
     suspects.into_iter().flatten().filter(|&offset| is_suspect(text.as_bytes()[offset])).find_map(|offset| {
         let c = text.get(offset..)?.chars().next().filter(|&c| !is_char(c))?;
-        Some(Fault::new(offset, format!("the character U+{:04X} is not allowed in XML", u32::from(c))))
+        Some(Fault { offset, error: Reason::ForbiddenCharacter(c).into() })
     })
 }
 

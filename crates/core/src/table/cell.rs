@@ -94,9 +94,15 @@ impl From<String> for Cell<'_> {
     }
 }
 
+impl<'a> From<&'a Label> for Cell<'a> {
+    fn from(label: &'a Label) -> Self {
+        label.as_str().into()
+    }
+}
+
 impl From<Label> for Cell<'_> {
     fn from(label: Label) -> Self {
-        label.as_str().into()
+        label.to_string().into()
     }
 }
 

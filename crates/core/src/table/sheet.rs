@@ -13,6 +13,7 @@ const ROWS_TO_TRY: usize = 30;
 /// A row that is not blank.
 #[derive(Debug)]
 pub struct Row<'t> {
+    /// The line on which it starts.
     pub line: u64,
     /// Trimmed, and without the empty cells that end the row.
     pub cells: SmallVec<[Cow<'t, str>; 2]>,

@@ -67,8 +67,8 @@ impl<'t> Parser<'t> {
             match text.as_bytes().get(offset) {
                 Some(b'{') => {
                     let spelling = label_spelling(&text[offset + 1..]);
-                    self.builder
-                        .open(*self.labels.entry(spelling).or_insert_with(|| unescape(spelling)), line);
+                    let label = self.labels.entry(spelling).or_insert_with(|| unescape(spelling));
+                    self.builder.open(label.clone(), line);
                     offset += 1 + spelling.len();
                 }
                 Some(b'}') => {
@@ -159,7 +159,7 @@ mod tests {
     fn a_file_names_its_trees_by_line_whatever_the_line_ends() {
         for end in ["\n", "\r\n", "\r"] {
             let trees = parse_file(Path::new("f"), &["{a}", "", "odd\t{b} ", ""].join(end)).unwrap();
-            let seen: Vec<_> = trees.iter().map(|named| (named.name.as_str(), named.class)).collect();
+            let seen: Vec<_> = trees.iter().map(|named| (named.name.as_str(), named.class.clone())).collect();
             assert_eq!(seen, [("f:1", None), ("f:3", Some("odd".into()))]);
         }
     }

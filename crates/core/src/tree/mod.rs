@@ -49,8 +49,8 @@ impl Tree {
     }
 
     /// The label of `node`.
-    pub fn label(&self, node: usize) -> Label {
-        self.labels[node]
+    pub fn label(&self, node: usize) -> &Label {
+        &self.labels[node]
     }
 
     /// The number of nodes in the subtree of `node`, itself included.
@@ -160,8 +160,11 @@ impl TreeBuilder {
 }
 
 /// The content of `buffer`. A small one is copied, so that the next tree need not grow it again.
-fn taken<T: Copy>(buffer: &mut Vec<T>) -> Vec<T> {
-    let content = if buffer.len() < 1 << 14 { buffer.clone() } else { std::mem::take(buffer) };
-    buffer.clear();
+fn taken<T>(buffer: &mut Vec<T>) -> Vec<T> {
+    if buffer.len() >= 1 << 14 {
+        return std::mem::take(buffer);
+    }
+    let mut content = Vec::with_capacity(buffer.len());
+    content.append(buffer);
     content
 }

@@ -2,19 +2,19 @@
 
 use dtdsim_core::Result;
 
-use crate::model::{Chance, Move, Place, TreeAutomaton};
+use crate::automaton::{Chance, Move, Point, TreeAutomaton};
 use crate::solve::{Factors, Solver, System, Wide};
 
-/// A place in each of two automata. Its value is the probability that both go on to generate the
+/// A point in each of two automata. Its value is the probability that both go on to generate the
 /// same siblings, subtrees included: the paper's η of equation 7.
-pub type Pair = [Place; 2];
+pub type Pair = [Point; 2];
 
 /// Scratch memory for [`coemission`].
 pub type Scratch = Solver<Pair, [Chance; 2]>;
 
 /// C(A, B) of equations 3 and 5.
 pub fn coemission(a: &TreeAutomaton, b: &TreeAutomaton, scratch: &mut Scratch) -> Result<Wide> {
-    scratch.solution(Product::new(a, b)).value([Place::START; 2])
+    scratch.solution(Product::new(a, b)).value([Point::START; 2])
 }
 
 /// Equation 4.
@@ -47,7 +47,7 @@ impl<'a> Product<'a> {
     }
 
     /// Visits each two moves that emit the same tag.
-    pub fn shared_moves(&self, [from_a, from_b]: Pair, mut visit: impl FnMut(&Move, &Move)) {
+    pub fn shared_moves(&self, [from_a, from_b]: Pair, mut visit: impl FnMut(&'a Move, &'a Move)) {
         let (mut moves_a, mut moves_b) = (self.a.moves(from_a), self.b.moves(from_b));
         while let ([a, later_a @ ..], [b, later_b @ ..]) = (moves_a, moves_b) {
             if a.label == b.label {
@@ -66,12 +66,12 @@ impl System for Product<'_> {
     type Variable = Pair;
     type Coefficient = [Chance; 2];
 
-    /// Equation 7. A move's `inside` is its child's first place, which makes equation 6 a look-up.
+    /// Equation 7. A move's `inside` is its child's first point, which makes equation 6 a look-up.
     fn equation(&self, pair: Pair, mut term: impl FnMut([Chance; 2], Factors<Pair>)) {
         if let (Some(a), Some(b)) = (self.a.end(pair[0]), self.b.end(pair[1])) {
             term([a, b], [None; 2]);
         }
-        let unknown = |pair: Pair| (pair != [Place::END; 2]).then_some(pair);
+        let unknown = |pair: Pair| (pair != [Point::END; 2]).then_some(pair);
         self.shared_moves(pair, |a, b| {
             let inside = unknown([a.inside, b.inside]).filter(|_| self.looks_inside);
             term([a.chance, b.chance], [inside, unknown([a.after, b.after])]);

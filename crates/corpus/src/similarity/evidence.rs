@@ -9,8 +9,10 @@ use dtdsim_files::Resource;
 use dtdsim_read::Total;
 use rustc_hash::FxHashMap;
 
-use crate::corpus::{CountedDocument, Summary, Tally};
-use crate::model::{Counts, Event};
+use crate::counting::CountedDocument;
+use crate::counts::{Counts, Event};
+use crate::gathering::Summary;
+use crate::profile::Tally;
 
 /// What one reading of a collection found. A profile gives counts alone.
 #[derive(Default)]
@@ -26,8 +28,8 @@ pub struct Evidence {
 
 impl Evidence {
     /// A place where the collection has `event`.
-    pub fn example(&self, event: Event) -> Option<Location> {
-        self.examples.get(&event).map(|(file, line)| Location::new(file, *line, 0))
+    pub fn example(&self, event: &Event) -> Option<Location> {
+        self.examples.get(event).map(|(file, line)| Location::new(file, *line, 0))
     }
 
     /// Several collections as one.
@@ -41,7 +43,10 @@ impl Evidence {
     }
 
     fn add_examples(&mut self, other: &Self) {
-        other.examples.iter().for_each(|(&event, (file, line))| self.keep_if_first(event, file, *line));
+        other
+            .examples
+            .iter()
+            .for_each(|(event, (file, line))| self.keep_if_first(event.clone(), file, *line));
     }
 
     fn keep_if_smallest(&mut self, nodes: u64, file: &Resource) {
@@ -77,7 +82,7 @@ impl Summary for Evidence {
         if document.has_lines() {
             let file = file.path().into();
             for taken in document.transitions() {
-                self.keep_if_first((*taken.transition).into(), &file, taken.line);
+                self.keep_if_first(taken.transition.into(), &file, taken.line);
             }
         }
     }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Counts, Event};
+use crate::counts::{Counts, Event};
 
 /// A collection's events, by their rank among all those of the run.
 #[derive(Debug, PartialEq)]
@@ -17,7 +17,7 @@ impl Shares {
     /// The shares of each collection, comparable with one another.
     pub fn of_each(collections: &[&Counts]) -> Vec<Self> {
         let steps = collections.iter().flat_map(|counts| counts.transitions.keys());
-        let mut events = Vec::from_iter(steps.map(|&step| Event::from(step)).collect::<FxHashSet<_>>());
+        let mut events = Vec::from_iter(steps.map(Event::from).collect::<FxHashSet<_>>());
         events.sort_unstable();
         let rank: FxHashMap<Event, u32> = events.into_iter().zip(0..).collect();
         let shares_of = |counts: &&Counts| {

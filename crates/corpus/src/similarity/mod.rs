@@ -1,9 +1,8 @@
 //! How alike two collections are, and why.
 
-mod coemission;
+pub(crate) mod coemission;
 mod evidence;
-pub mod explain;
-mod js;
+pub(crate) mod js;
 mod ruler;
 #[cfg(test)]
 mod tests;
@@ -14,7 +13,8 @@ use dtdsim_core::{Error, Result};
 use rayon::prelude::*;
 use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
-use crate::model::{Counts, Estimator, TreeAutomaton};
+use crate::automaton::{Estimator, TreeAutomaton};
+use crate::counts::Counts;
 use crate::solve::Wide;
 use coemission::{cosine, quadratic};
 use js::Shares;
@@ -53,18 +53,18 @@ impl Measure {
 }
 
 /// Collections, made ready for one measure between any two of them.
-pub struct Comparison(Models);
+pub struct Comparison(Prepared);
 
-enum Models {
+enum Prepared {
     /// Each automaton with its C(A, A), and the measure in terms of C(A, B) and those.
     Automata(Vec<(TreeAutomaton, Wide)>, fn(Wide, [Wide; 2]) -> Wide),
     Shares(Vec<Shares>),
 }
 
-/// Pseudo-counts for every place of an automaton, spread as in a pool that holds each collection.
+/// Pseudo-counts for every point of an automaton, spread as in a pool that holds each collection.
 #[derive(Clone, Copy)]
 pub struct Smoothing<'a> {
-    /// How many a place gets: within [`Self::PSEUDO_COUNTS`].
+    /// How many a point gets: within [`Self::PSEUDO_COUNTS`].
     pub pseudo_counts: f64,
     /// The pooled collections.
     pub pool: &'a Counts,
@@ -96,7 +96,7 @@ impl Comparison {
             Measure::Cosine => cosine,
             Measure::Quadratic => quadratic,
             Measure::Coemission => |shared, _| shared,
-            Measure::Js => return Ok(Self(Models::Shares(Shares::of_each(collections)))),
+            Measure::Js => return Ok(Self(Prepared::Shares(Shares::of_each(collections)))),
         };
         smoothing.iter().try_for_each(|smoothing| smoothing.check(collections))?;
         let smoother = smoothing.map(|smoothing| (Estimator::new(smoothing.pool), smoothing.pseudo_counts));
@@ -108,7 +108,7 @@ impl Comparison {
             coemission(&automaton, &automaton, scratch).map(|own| (automaton, own))
         };
         let models = collections.par_iter().map_init(Scratch::default, model).collect::<Result<_>>()?;
-        Ok(Self(Models::Automata(models, formula)))
+        Ok(Self(Prepared::Automata(models, formula)))
     }
 
     /// The measure between collections `a` and `b`, the same to the last bit in either order.
@@ -120,8 +120,8 @@ impl Comparison {
     pub fn value(&self, a: usize, b: usize, scratch: &mut Scratch) -> Result<Wide> {
         let (a, b) = (a.min(b), a.max(b));
         match &self.0 {
-            Models::Shares(shares) => Ok(shares[a].similarity(&shares[b]).into()),
-            Models::Automata(models, formula) => {
+            Prepared::Shares(shares) => Ok(shares[a].similarity(&shares[b]).into()),
+            Prepared::Automata(models, formula) => {
                 let shared =
                     if a == b { models[a].1 } else { coemission(&models[a].0, &models[b].0, scratch)? };
                 Ok(formula(shared, [models[a].1, models[b].1]))

@@ -6,8 +6,9 @@ use dtdsim_read::{Collection, Reader, Source};
 use rayon::prelude::*;
 
 use super::{Evidence, Scratch, coemission};
-use crate::corpus::{self, Strays};
-use crate::model::{Counts, Estimator};
+use crate::automaton::Estimator;
+use crate::counts::Counts;
+use crate::gathering::{self, Strays};
 use crate::solve::Wide;
 
 /// A document is small if the mean one has at least this many times its nodes.
@@ -41,7 +42,7 @@ impl<'a> Ruler<'a> {
             sources: vec![Source::Document(suspect.file.clone())],
         };
         let own_counts =
-            corpus::count(reader, &Vec::from_iter(suspects.iter().map(alone)), Strays::default())?;
+            gathering::count(reader, &Vec::from_iter(suspects.iter().map(alone)), Strays::default())?;
         let weigh = |scratch: &mut Scratch, (suspect, own): (Self, Counts)| {
             let all = Estimator::new(&collections[suspect.collection].counts);
             let (with, without) = (all.plain(), all.without(&own).plain());

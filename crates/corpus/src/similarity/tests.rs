@@ -4,8 +4,8 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64;
 
 use super::*;
-use crate::model::samples::{counts, random_trees};
-use crate::model::{Position, State};
+use crate::counts::samples::{counts, random_trees};
+use crate::counts::{Position, State};
 
 fn between(a: &Counts, b: &Counts, measure: Measure) -> Wide {
     Comparison::new(&[a, b], measure, None).unwrap().value(0, 1, &mut Scratch::default()).unwrap()
@@ -36,18 +36,25 @@ fn the_example_worked_by_hand() {
 type Distribution = BTreeMap<String, f64>;
 
 /// The rest of `parent`'s children, as far as they have at most `nodes` nodes.
-fn enumerate_children(counts: &Counts, parent: State, from: Option<Position>, nodes: usize) -> Distribution {
-    let choices = counts.transitions.iter().filter(|(step, _)| (step.parent, step.from) == (parent, from));
+fn enumerate_children(
+    counts: &Counts,
+    parent: &State,
+    from: Option<&Position>,
+    nodes: usize,
+) -> Distribution {
+    let choices =
+        counts.transitions.iter().filter(|(step, _)| (&step.parent, step.from.as_ref()) == (parent, from));
     let total: u64 = choices.clone().map(|(_, count)| count).sum();
     let mut found = Distribution::new();
     for (step, &count) in choices {
         let chance = count as f64 / total as f64;
-        let Some(to) = step.to else {
+        let Some(to) = &step.to else {
             found.insert(String::new(), chance);
             continue;
         };
-        for (child, p) in enumerate_trees(counts, to.child, nodes) {
-            for (rest, q) in enumerate_children(counts, parent, step.to, nodes - child.matches('(').count()) {
+        for (child, p) in enumerate_trees(counts, &to.child, nodes) {
+            for (rest, q) in enumerate_children(counts, parent, Some(to), nodes - child.matches('(').count())
+            {
                 *found.entry(format!("{child}{rest}")).or_default() += chance * p * q;
             }
         }
@@ -55,7 +62,7 @@ fn enumerate_children(counts: &Counts, parent: State, from: Option<Position>, no
     found
 }
 
-fn enumerate_trees(counts: &Counts, state: State, nodes: usize) -> Distribution {
+fn enumerate_trees(counts: &Counts, state: &State, nodes: usize) -> Distribution {
     let children = nodes.checked_sub(1).map(|nodes| enumerate_children(counts, state, None, nodes));
     children.into_iter().flatten().map(|(children, p)| (format!("{}({children})", state.label), p)).collect()
 }
@@ -64,7 +71,7 @@ fn enumerate_trees(counts: &Counts, state: State, nodes: usize) -> Distribution 
 fn enumerated_coemission(a: &Counts, b: &Counts, nodes: usize) -> [f64; 2] {
     let [a, b] = [a, b].map(|counts| {
         let mut found = Distribution::new();
-        for (&root, &count) in &counts.roots {
+        for (root, &count) in &counts.roots {
             for (tree, p) in enumerate_trees(counts, root, nodes) {
                 *found.entry(tree).or_default() += p * count as f64 / counts.trees() as f64;
             }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use dtdsim_core::{Error, ErrorKind, Result};
+use sprs::TriMat;
 
 use super::Number;
 use super::sparse::SparseSystem;
@@ -20,7 +21,6 @@ pub struct Component<N> {
     equations: Vec<Equation<N>>,
     terms: Vec<(N, [u32; 2])>,
     values: Vec<N>,
-    linear: SparseSystem<N>,
 }
 
 struct Equation<N> {
@@ -32,7 +32,7 @@ struct Equation<N> {
 
 impl<N> Default for Component<N> {
     fn default() -> Self {
-        Self { equations: Vec::new(), terms: Vec::new(), values: Vec::new(), linear: SparseSystem::default() }
+        Self { equations: Vec::new(), terms: Vec::new(), values: Vec::new() }
     }
 }
 
@@ -101,9 +101,9 @@ impl<N: Number> Component<N> {
     /// and its first step solves a linear component.
     fn newton_converges(&mut self) -> bool {
         for _ in 0..MOST_NEWTON_STEPS {
-            let is_last = self.linearise();
-            let Some(step) = self.linear.solve() else { return false };
-            self.values[1..].iter_mut().zip(step).for_each(|(value, &change)| *value = *value + change);
+            let (linear, is_last) = self.linearise();
+            let Some(step) = linear.solve() else { return false };
+            self.values[1..].iter_mut().zip(step).for_each(|(value, change)| *value = *value + change);
             if is_last {
                 return true;
             }
@@ -111,23 +111,24 @@ impl<N: Number> Component<N> {
         false
     }
 
-    /// Writes the next step's equation, `d = f(x) - x + f'(x) d`. Says if `f(x) - x` is already small.
-    fn linearise(&mut self) -> bool {
+    /// The next step's equation, `d = f(x) - x + f'(x) d`, and whether `f(x) - x` is already small.
+    fn linearise(&self) -> (SparseSystem<N>, bool) {
+        let size = self.equations.len();
+        let mut constants = Vec::with_capacity(size);
+        let mut matrix = TriMat::with_capacity((size, size), 2 * self.terms.len());
         let mut is_small = true;
-        self.linear.clear();
-        for (equation, &old) in self.equations.iter().zip(&self.values[1..]) {
+        for (row, (equation, &old)) in self.equations.iter().zip(&self.values[1..]).enumerate() {
             let new = equation.evaluate(&self.terms, &self.values);
             is_small &= is_close(new, old, RESIDUAL_TOLERANCE);
-            let slopes = self.terms[equation.terms.clone()]
-                .iter()
-                .flat_map(|&(coefficient, [y, z])| [(y, coefficient, z), (z, coefficient, y)])
-                .filter(|&(by, ..)| by != NO_FACTOR)
-                .map(|(by, coefficient, other)| {
-                    (by - 1, equation.gain * coefficient * self.values[other as usize])
-                });
-            self.linear.push(new - old, slopes);
+            constants.push(new - old);
+            for &(coefficient, [y, z]) in &self.terms[equation.terms.clone()] {
+                for (by, other) in [(y, z), (z, y)].into_iter().filter(|&(by, _)| by != NO_FACTOR) {
+                    let slope = equation.gain * coefficient * self.values[other as usize];
+                    matrix.add_triplet(row, by as usize - 1, slope);
+                }
+            }
         }
-        is_small
+        (SparseSystem { constants, matrix }, is_small)
     }
 }
 

@@ -15,6 +15,8 @@ use std::hash::Hash;
 use std::ops::{Add, Div, Mul, Sub};
 
 use dtdsim_core::Result;
+use sprs::CsMat;
+use sprs::linalg::trisolve::usolve_csr_dense_rhs;
 
 use plan::Values;
 use search::Search;
@@ -110,6 +112,9 @@ trait Number:
 
     /// Whether a term with this as a factor might underflow.
     fn is_too_small(self) -> bool;
+
+    /// Replaces `b` by the `x` of `upper · x = b`, where the triangle has a diagonal of 1.
+    fn solve_upper(upper: &CsMat<Self>, b: &mut [Self]);
 }
 
 impl Number for f64 {
@@ -119,6 +124,10 @@ impl Number for f64 {
     fn is_too_small(self) -> bool {
         0.0 < self && self < 1e-80
     }
+
+    fn solve_upper(upper: &CsMat<Self>, b: &mut [Self]) {
+        usolve_csr_dense_rhs(upper.view(), b).expect("the diagonal has no 0");
+    }
 }
 
 impl Number for Wide {
@@ -127,5 +136,12 @@ impl Number for Wide {
 
     fn is_too_small(self) -> bool {
         false
+    }
+
+    /// sprs solves only in numbers that also have a remainder and a parser.
+    fn solve_upper(upper: &CsMat<Self>, b: &mut [Self]) {
+        for (pivot, row) in upper.outer_iterator().enumerate().rev() {
+            b[pivot] = row.iter().skip(1).fold(b[pivot], |rest, (later, &entry)| rest - entry * b[later]);
+        }
     }
 }

@@ -15,18 +15,18 @@ pub struct Search<V, C> {
     open: Vec<Equation>,
     /// Their terms, with factors by id.
     terms: Vec<Term<C>>,
-    path: Vec<Visit>,
+    path: Vec<Frame>,
     plan: Plan<C>,
 }
 
 /// Dense ids for the variables met. Id 0 is [`NO_FACTOR`].
 struct Variables<V> {
     ids: FxHashMap<V, u32>,
-    progress: Vec<Progress<V>>,
+    statuses: Vec<Status<V>>,
 }
 
 #[derive(Clone, Copy)]
-enum Progress<V> {
+enum Status<V> {
     Unvisited(V),
     /// The equation's place in `open`.
     Open(u32),
@@ -40,7 +40,7 @@ struct Equation {
     terms: Range<u32>,
 }
 
-struct Visit {
+struct Frame {
     place: u32,
     /// The earliest open equation that this one is known to depend on.
     reaches: u32,
@@ -49,7 +49,7 @@ struct Visit {
 
 impl<V, C> Default for Search<V, C> {
     fn default() -> Self {
-        let variables = Variables { ids: FxHashMap::default(), progress: Vec::new() };
+        let variables = Variables { ids: FxHashMap::default(), statuses: Vec::new() };
         Self { variables, open: Vec::new(), terms: Vec::new(), path: Vec::new(), plan: Plan::default() }
     }
 }
@@ -57,17 +57,17 @@ impl<V, C> Default for Search<V, C> {
 impl<V: Copy + Eq + Hash> Variables<V> {
     fn id(&mut self, variable: V) -> u32 {
         *self.ids.entry(variable).or_insert_with(|| {
-            self.progress.push(Progress::Unvisited(variable));
-            self.progress.len() as u32 - 1
+            self.statuses.push(Status::Unvisited(variable));
+            self.statuses.len() as u32 - 1
         })
     }
 
-    fn of(&self, id: u32) -> Progress<V> {
-        self.progress[id as usize]
+    fn of(&self, id: u32) -> Status<V> {
+        self.statuses[id as usize]
     }
 
     fn unknown(&self, id: u32) -> Option<u32> {
-        if let Progress::Planned(unknown) = self.of(id) { Some(unknown) } else { None }
+        if let Status::Planned(unknown) = self.of(id) { Some(unknown) } else { None }
     }
 
     /// The term with its factors' numbers in the plan, if both have one.
@@ -79,8 +79,8 @@ impl<V: Copy + Eq + Hash> Variables<V> {
 impl<V: Copy + Eq + Hash, C: Copy> Search<V, C> {
     pub fn clear(&mut self) {
         self.variables.ids.clear();
-        self.variables.progress.clear();
-        self.variables.progress.push(Progress::Planned(NO_FACTOR));
+        self.variables.statuses.clear();
+        self.variables.statuses.push(Status::Planned(NO_FACTOR));
         self.plan.clear();
     }
 
@@ -91,17 +91,17 @@ impl<V: Copy + Eq + Hash, C: Copy> Search<V, C> {
     /// Adds what `variable` needs to the plan, and gives its number there unless it is plainly 0.
     pub fn place(&mut self, system: &impl System<Variable = V, Coefficient = C>, variable: V) -> Option<u32> {
         let id = self.variables.id(variable);
-        if let Progress::Unvisited(variable) = self.variables.of(id) {
+        if let Status::Unvisited(variable) = self.variables.of(id) {
             self.enter(system, id, variable);
         }
-        while let Some(mut visit) = self.path.pop() {
-            if let Some((id, variable)) = self.next_unvisited(&mut visit) {
-                self.path.push(visit);
+        while let Some(mut frame) = self.path.pop() {
+            if let Some((id, variable)) = self.next_unvisited(&mut frame) {
+                self.path.push(frame);
                 self.enter(system, id, variable);
-            } else if let Some(caller) = self.path.last_mut().filter(|_| visit.reaches < visit.place) {
-                caller.reaches = caller.reaches.min(visit.reaches);
+            } else if let Some(caller) = self.path.last_mut().filter(|_| frame.reaches < frame.place) {
+                caller.reaches = caller.reaches.min(frame.reaches);
             } else {
-                self.close(visit.place as usize, visit.reaches == visit.place);
+                self.close(frame.place as usize, frame.reaches == frame.place);
             }
         }
         self.variables.unknown(id)
@@ -114,23 +114,23 @@ impl<V: Copy + Eq + Hash, C: Copy> Search<V, C> {
             self.terms.push((coefficient, [id(y), id(z)]));
         });
         let (place, terms) = (self.open.len() as u32, first..self.terms.len() as u32);
-        self.path.push(Visit { place, reaches: u32::MAX, terms_left: terms.clone() });
+        self.path.push(Frame { place, reaches: u32::MAX, terms_left: terms.clone() });
         self.open.push(Equation { id, terms });
-        self.variables.progress[id as usize] = Progress::Open(place);
+        self.variables.statuses[id as usize] = Status::Open(place);
     }
 
     /// Goes on through an equation's factors, up to the first that is new.
-    fn next_unvisited(&self, visit: &mut Visit) -> Option<(u32, V)> {
-        while !visit.terms_left.is_empty() {
-            for id in self.terms[visit.terms_left.start as usize].1 {
+    fn next_unvisited(&self, frame: &mut Frame) -> Option<(u32, V)> {
+        while !frame.terms_left.is_empty() {
+            for id in self.terms[frame.terms_left.start as usize].1 {
                 match self.variables.of(id) {
-                    Progress::Unvisited(variable) => return Some((id, variable)),
-                    Progress::Open(place) => visit.reaches = visit.reaches.min(place),
-                    Progress::Zero => break,
-                    Progress::Planned(_) => {}
+                    Status::Unvisited(variable) => return Some((id, variable)),
+                    Status::Open(place) => frame.reaches = frame.reaches.min(place),
+                    Status::Zero => break,
+                    Status::Planned(_) => {}
                 }
             }
-            visit.terms_left.start += 1;
+            frame.terms_left.start += 1;
         }
         None
     }
@@ -144,8 +144,8 @@ impl<V: Copy + Eq + Hash, C: Copy> Search<V, C> {
         // The last equation visited comes first, since the earlier ones tend to depend on it.
         let members = self.open[first..].iter().rev();
         for (member, unknown) in members.clone().zip(first_unknown..) {
-            variables.progress[member.id as usize] =
-                if is_zero { Progress::Zero } else { Progress::Planned(unknown) };
+            variables.statuses[member.id as usize] =
+                if is_zero { Status::Zero } else { Status::Planned(unknown) };
         }
         if !is_zero {
             for member in members {

@@ -2,13 +2,12 @@
 
 mod opening;
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use dtdsim_core::diagnostics::Diagnostics;
 use dtdsim_core::sync::lock;
-use dtdsim_core::{Error, ErrorKind, Result};
+use dtdsim_core::{Error, Reason, Result};
 use rustc_hash::FxHashMap;
 
 use super::catalog::{self, Catalog};
@@ -16,7 +15,7 @@ use super::slice::{Slice, Spool};
 use super::{ExternalId, Resource, Scope, has_extension, is_hidden, uri};
 
 /// Files that any document may pull in, wherever they lie.
-const SCHEMA_EXTENSIONS: &[&str] = &["dtd", "ent", "mod", "rng", "rnc"];
+const SCHEMA_EXTENSIONS: &[&str] = &["dtd", "ent", "mod", "rng", "rnc", "xsd"];
 const SYSTEM_CATALOG: &str = "/etc/xml/catalog";
 
 /// Finds and opens files. It never opens a network connection.
@@ -30,7 +29,8 @@ pub struct Resolver {
     /// The canonical path and size of the file that the run will replace.
     output: Option<(PathBuf, u64)>,
     spool: Spool,
-    pipes: Mutex<FxHashMap<PathBuf, Slice>>,
+    /// The files that are not on disk: what pipes gave, and what the caller holds in memory.
+    held: Mutex<FxHashMap<PathBuf, Slice>>,
 }
 
 impl Resolver {
@@ -79,7 +79,7 @@ impl Resolver {
 
     /// Finds the file that `base` names as `id`: where its path leads, or else through the catalogs.
     ///
-    /// Fails with [`io::ErrorKind::NotFound`] or [`ErrorKind::Refused`].
+    /// Fails with [`Reason::Missing`], [`Reason::Remote`] or [`Reason::Outside`].
     pub fn resolve(&self, id: &ExternalId, base: &Resource) -> Result<Resource> {
         let path = uri::local_path(&id.system, &base.path);
         let refusal = match path.as_ref().and_then(|path| self.admit(path, base)) {
@@ -87,19 +87,26 @@ impl Resolver {
             Some(Err(refusal)) => Some(refusal),
             None => None,
         };
-        let load = |path: &Path| self.catalog(path);
-        if let Some(path) = catalog::look_up(&self.catalogs, id.public.as_deref(), &id.system, load)? {
-            return Ok(Resource { path, scope: None });
+        if let Some(file) = self.look_up(id)? {
+            return Ok(file);
         }
-        let cause = if path.is_some() { "was not found" } else { "is remote and in no catalog" };
-        let not_found =
-            || Error::new(ErrorKind::Io(io::ErrorKind::NotFound), format!("{} {cause}", id.system));
-        Err(refusal.unwrap_or_else(not_found))
+        let absence = if path.is_some() { Reason::Missing } else { Reason::Remote };
+        Err(refusal.unwrap_or_else(|| absence(id.system.clone()).into()))
+    }
+
+    /// The file that the catalogs give for `id`, which may also be a namespace.
+    pub fn look_up(&self, id: &ExternalId) -> Result<Option<Resource>> {
+        let load = |path: &Path| self.catalog(path);
+        let path = catalog::look_up(&self.catalogs, id.public.as_deref(), &id.system, load)?;
+        Ok(path.map(|path| Resource { path, scope: None }))
     }
 
     /// Judges `path`, with its links resolved, as a file for `base` to pull in. `None` if it is no file.
     fn admit(&self, path: &Path, base: &Resource) -> Option<Result<Resource>> {
         let tidied = uri::tidy(path);
+        if self.holds(base.path()) && self.holds(&tidied) {
+            return Some(Ok(self.named(&tidied)));
+        }
         if let Some((scope, archive)) = base.scope.as_ref().zip(base.archive())
             && let Ok(name) = tidied.strip_prefix(uri::tidy(&scope.root))
         {
@@ -123,12 +130,8 @@ impl Resolver {
         {
             return Some(Ok(Resource { path: shown, scope: None }));
         }
-        let folder = real.parent().unwrap_or(&real).display();
-        let cause = format!(
-            "{} is hidden or outside the input's folder; --allow {folder} admits it",
-            shown.display()
-        );
-        Some(Err(Error::new(ErrorKind::Refused, cause)))
+        let folder = real.parent().unwrap_or(&real).into();
+        Some(Err(Reason::Outside { file: shown, folder }.into()))
     }
 
     /// A catalog that another names. One that is absent counts as empty, as the standard asks.
@@ -142,7 +145,7 @@ impl Resolver {
         let read = |real: &PathBuf| loaded.get(real).cloned().map_or_else(|| self.read_catalog(path), Ok);
         let catalog = match real.as_ref().map(read) {
             Some(Ok(catalog)) => catalog,
-            Some(Err(error)) if error.kind() == ErrorKind::Usage => return Err(error),
+            Some(Err(error)) if error.ends_the_run() => return Err(error),
             Some(Err(error)) => {
                 self.diagnostics.note(format!("a catalog was passed over: {error}"));
                 Arc::default()

@@ -2,11 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use dtdsim_core::sync::lock;
-use dtdsim_core::{Error, Location, Result};
+use dtdsim_core::{Error, Location, Reason, Result};
 
 use super::Resolver;
 use crate::archive::{self, Archive, Store};
@@ -14,6 +14,35 @@ use crate::slice::Slice;
 use crate::{Decoded, Resource, Scope, Stream};
 
 impl Resolver {
+    /// Makes `bytes` the content of the file `name`, for as long as this resolver lives, and gives that path.
+    ///
+    /// It can be a document, an archive, a schema or any other input. Files held in memory may name one
+    /// another; of the files on disk, they reach only schemas and what [`Resolver::allow`] admits.
+    pub fn hold(&self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> PathBuf {
+        self.hold_slice(name.as_ref(), Slice::in_memory(bytes))
+    }
+
+    /// The same for all that `source` gives, which waits in a temporary file and so may exceed memory.
+    pub fn hold_from(&self, name: impl AsRef<Path>, source: impl Read) -> Result<PathBuf> {
+        let slice = self.spool.keep(source).map_err(|error| Error::from(error).in_file(&name))?;
+        Ok(self.hold_slice(name.as_ref(), slice))
+    }
+
+    fn hold_slice(&self, name: &Path, slice: Slice) -> PathBuf {
+        lock(&self.held).insert(name.into(), slice);
+        name.into()
+    }
+
+    /// Whether `path` is held here, and so is not to be looked for on disk.
+    pub fn holds(&self, path: &Path) -> bool {
+        lock(&self.held).contains_key(path)
+    }
+
+    /// The file that the user names by `path`.
+    pub fn named(&self, path: &Path) -> Resource {
+        if self.holds(path) { Resource { path: path.into(), scope: None } } else { Resource::named(path) }
+    }
+
     /// The bytes of `resource`, gunzipped if need be. The path `-` is standard input.
     pub fn open(&self, resource: &Resource) -> Result<Stream> {
         let stream = match resource.archive() {
@@ -25,7 +54,7 @@ impl Resolver {
 
     fn open_path(&self, path: &Path) -> Result<Stream> {
         let spooled = |slice: Slice| Ok(Stream::unpacked(slice.clone(), slice.size())?);
-        if let Some(slice) = lock(&self.pipes).get(path).cloned() {
+        if let Some(slice) = lock(&self.held).get(path).cloned() {
             return spooled(slice);
         }
         let pipe: Box<dyn Read> = if path == Path::new("-") {
@@ -42,7 +71,7 @@ impl Resolver {
             Box::new(file)
         };
         let slice = self.spool.keep(pipe)?;
-        lock(&self.pipes).insert(path.into(), slice.clone());
+        lock(&self.held).insert(path.into(), slice.clone());
         spooled(slice)
     }
 
@@ -52,7 +81,7 @@ impl Resolver {
         if !is_zip && !archive::is_tar(stream.head()) {
             return Ok(None);
         }
-        let is_in_place = stream.is_as_stored() && !lock(&self.pipes).contains_key(path);
+        let is_in_place = stream.is_as_stored() && !self.holds(path);
         let store =
             if is_in_place { Store::File(path.into()) } else { Store::Spooled(self.spool.keep(stream)?) };
         Ok(Some(Scope { root: path.into(), archive: Some(Arc::new(Archive::index(store, is_zip)?)) }))
@@ -82,7 +111,7 @@ impl Resolver {
     pub fn check_not_output(&self, path: &Path) -> Result<()> {
         match &self.output {
             Some((output, _)) if path.canonicalize().is_ok_and(|path| path == *output) => {
-                Err(Error::usage("this is an input, so the result may not be written over it").in_file(path))
+                Err(Error::from(Reason::OverwritesInput).in_file(path))
             }
             _ => Ok(()),
         }

@@ -6,4 +6,4 @@ mod viewer;
 use dtdsim_core::view::{TextLabel, View};
 
 pub use sightings::Sightings;
-pub use viewer::{NodeSink, Step, TextLeaf, Viewer};
+pub use viewer::{Effect, NodeSink, TextLeaf, Viewer};

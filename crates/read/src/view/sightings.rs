@@ -18,12 +18,12 @@ pub struct Sightings {
 }
 
 /// The ways in which an option may name `name`: local, as written, and `{URI}local`.
-pub(super) fn spellings(name: Name) -> [String; 3] {
+pub(super) fn spellings(name: &Name) -> [String; 3] {
     [name.local.to_string(), name.qualified.to_string(), format!("{{{}}}{}", name.namespace, name.local)]
 }
 
 /// The same for an attribute of `element`.
-pub(super) fn attribute_spellings(element: Name, attribute: Name) -> Vec<String> {
+pub(super) fn attribute_spellings(element: &Name, attribute: &Name) -> Vec<String> {
     let elements = spellings(element);
     let owners = std::iter::once("").chain(elements.iter().map(String::as_str));
     let owned = owners.flat_map(|owner| spellings(attribute).map(|name| format!("{owner}@{name}")));

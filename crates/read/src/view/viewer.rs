@@ -29,8 +29,8 @@ pub struct Viewer<'v> {
 }
 
 /// What a start or end tag does to the tree.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Step {
+#[derive(Clone, Debug, Default)]
+pub struct Effect {
     /// A leaf that comes first, for the run of text that the tag ends.
     pub text: Option<TextLeaf>,
     /// The node that the tag opens or closes, if the view keeps the element.
@@ -38,7 +38,7 @@ pub struct Step {
 }
 
 /// A run of text as a node.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct TextLeaf {
     /// `#text`, or the text itself.
     pub label: Label,
@@ -46,7 +46,7 @@ pub struct TextLeaf {
     pub line: u64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Rule {
     label: Label,
     is_root: bool,
@@ -97,16 +97,16 @@ impl<'v> Viewer<'v> {
 
     /// An element starts.
     #[inline]
-    pub fn start(&mut self, element: &Element) -> Step {
+    pub fn start(&mut self, element: &Element) -> Effect {
         if self.is_default {
-            self.open.push((Some(element.name.local), Zone::InTree));
-            return Step { text: None, node: Some(element.name.local) };
+            self.open.push((Some(element.name.local.clone()), Zone::InTree));
+            return Effect { text: None, node: Some(element.name.local.clone()) };
         }
         self.start_with_options(element)
     }
 
-    fn start_with_options(&mut self, element: &Element) -> Step {
-        let rule = self.rule(element.name);
+    fn start_with_options(&mut self, element: &Element) -> Effect {
+        let rule = self.rule(&element.name);
         let label =
             if self.view.attr.is_empty() { rule.label } else { self.with_attributes(rule.label, element) };
         let top = if self.view.root.is_empty() { Zone::Treetop } else { Zone::Outside };
@@ -118,21 +118,21 @@ impl<'v> Viewer<'v> {
             zone if rule.is_unwrapped => (None, zone),
             _ => (Some(label), Zone::InTree),
         };
-        self.open.push((node, zone));
-        self.step(node)
+        self.open.push((node.clone(), zone));
+        self.effect(node)
     }
 
     /// The innermost open element ends.
     #[inline]
-    pub fn end(&mut self) -> Step {
+    pub fn end(&mut self) -> Effect {
         let node = self.open.pop().and_then(|(node, _)| node);
-        self.step(node)
+        self.effect(node)
     }
 
     /// Text runs on past the elements that the view drops, as though they had never been there.
     #[inline]
-    fn step(&mut self, node: Option<Label>) -> Step {
-        Step { text: if node.is_some() && self.wants_text() { self.take_text() } else { None }, node }
+    fn effect(&mut self, node: Option<Label>) -> Effect {
+        Effect { text: if node.is_some() && self.wants_text() { self.take_text() } else { None }, node }
     }
 
     /// A piece of text.
@@ -153,11 +153,11 @@ impl<'v> Viewer<'v> {
     fn take_text(&mut self) -> Option<TextLeaf> {
         let leaf = self.text_line.take().map(|line| {
             let label = if self.text.is_empty() {
-                self.text_leaf
+                self.text_leaf.clone()
             } else {
                 self.label.clear();
                 syntax::push_collapsed(&mut self.label, &self.text);
-                Label::new(&self.label)
+                Label::owned(&self.label)
             };
             TextLeaf { label, line }
         });
@@ -166,25 +166,25 @@ impl<'v> Viewer<'v> {
     }
 
     #[inline]
-    fn rule(&mut self, name: Name) -> Rule {
-        self.rules.get(name).copied().unwrap_or_else(|| self.learn_rule(name))
+    fn rule(&mut self, name: &Name) -> Rule {
+        self.rules.get(name).cloned().unwrap_or_else(|| self.learn_rule(name))
     }
 
     #[cold]
-    fn learn_rule(&mut self, name: Name) -> Rule {
+    fn learn_rule(&mut self, name: &Name) -> Rule {
         let spellings = spellings(name);
         self.sightings.element(&spellings);
         let is_in = |names: &[String]| spellings.iter().any(|spelling| names.contains(spelling));
         let label = match (self.view.namespaces, name.namespace.as_str()) {
-            (false, _) => name.local,
+            (false, _) => name.local.clone(),
             // A prefix that nothing binds is all there is to tell its namespace by.
-            (true, "") => name.qualified,
+            (true, "") => name.qualified.clone(),
             (true, _) => Label::new(&spellings[2]),
         };
         let View { root, ignore, unwrap, .. } = self.view;
         let rule =
             Rule { label, is_root: is_in(root), is_ignored: is_in(ignore), is_unwrapped: is_in(unwrap) };
-        self.rules.insert(name, rule);
+        self.rules.insert(name.clone(), rule.clone());
         rule
     }
 
@@ -192,15 +192,17 @@ impl<'v> Viewer<'v> {
     fn with_attributes(&mut self, label: Label, element: &Element) -> Label {
         let mut wanted = SmallVec::<[Attribute; 2]>::new();
         element.attributes().for_each(|attribute| {
-            let names = (element.name, attribute.name);
-            if self.labelling.get(names).copied().unwrap_or_else(|| self.learn_labelling(names)) {
+            let names = (element.name.clone(), attribute.name.clone());
+            if self.labelling.get(&names).copied().unwrap_or_else(|| self.learn_labelling(names)) {
                 wanted.push(attribute);
             }
         });
         if wanted.is_empty() {
             return label;
         }
-        let opening = |attribute: &Attribute| attribute.name.qualified.as_str().bytes().chain(*b"=");
+        fn opening<'a>(attribute: &'a Attribute) -> impl Iterator<Item = u8> + 'a {
+            attribute.name.qualified.as_str().bytes().chain(*b"=")
+        }
         wanted.sort_by(|a, b| opening(a).cmp(opening(b)));
         self.label.replace_range(.., label.as_str());
         for Attribute { name, value } in &wanted {
@@ -213,7 +215,7 @@ impl<'v> Viewer<'v> {
 
     #[cold]
     fn learn_labelling(&mut self, (element, attribute): (Name, Name)) -> bool {
-        let spellings = attribute_spellings(element, attribute);
+        let spellings = attribute_spellings(&element, &attribute);
         self.sightings.attribute(&spellings);
         let is_wanted = spellings.iter().any(|spelling| self.view.attr.contains(spelling));
         self.labelling.insert((element, attribute), is_wanted);
@@ -245,16 +247,16 @@ pub struct Viewed<'a, 'v, S> {
 
 impl<S: NodeSink> Handler for Viewed<'_, '_, S> {
     fn start(&mut self, element: &Element) -> Result<()> {
-        let step = self.viewer.start(element);
-        step.text.into_iter().for_each(|leaf| self.sink.text(leaf));
-        step.node.into_iter().for_each(|label| self.sink.open(label, element));
+        let effect = self.viewer.start(element);
+        effect.text.into_iter().for_each(|leaf| self.sink.text(leaf));
+        effect.node.into_iter().for_each(|label| self.sink.open(label, element));
         Ok(())
     }
 
     fn end(&mut self) -> Result<()> {
-        let step = self.viewer.end();
-        step.text.into_iter().for_each(|leaf| self.sink.text(leaf));
-        step.node.into_iter().for_each(|_| self.sink.close());
+        let effect = self.viewer.end();
+        effect.text.into_iter().for_each(|leaf| self.sink.text(leaf));
+        effect.node.into_iter().for_each(|_| self.sink.close());
         Ok(())
     }
 

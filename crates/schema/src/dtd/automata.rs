@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use dtdsim_core::memo::Memo;
 use dtdsim_core::{Error, Label, Result, limits};
+use dtdsim_xml::dtd::{Content, Declarations};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::glushkov::Successors;
-use crate::{Content, Declarations};
-use crate::{Glushkov, Placement, occurrence_number};
+use crate::glushkov::{Glushkov, Successors};
+use crate::typer::{Placement, occurrence_number};
 
 /// A state of some element's automaton. The default one allows everything, as at the top of a document.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -16,7 +16,7 @@ pub struct StateId(u32);
 
 /// What reading one child does.
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct Transition {
     pub placement: Placement,
     /// The parent's state afterwards.
     pub next: StateId,
@@ -33,7 +33,7 @@ pub struct Automata {
     /// Each declared element's first state.
     starts: FxHashMap<Label, StateId>,
     subsets: FxHashMap<(usize, Vec<u32>), StateId>,
-    steps: Memo<(StateId, Label), Step>,
+    transitions: Memo<(StateId, Label), Transition>,
     work: u64,
 }
 
@@ -60,21 +60,11 @@ pub enum Text {
     Any,
 }
 
-impl Default for Automata {
-    fn default() -> Self {
-        Self::new(Arc::default())
-    }
-}
-
 impl Automata {
     pub fn new(declarations: Arc<Declarations>) -> Self {
-        let (starts, subsets, steps) = Default::default();
+        let (starts, subsets, transitions) = Default::default();
         let states = vec![State { model: 0, successors: Vec::new(), may_end: true }];
-        Self { declarations, models: vec![Model::Any], states, starts, subsets, steps, work: 0 }
-    }
-
-    pub fn fingerprint(&self) -> u64 {
-        self.declarations.fingerprint()
+        Self { declarations, models: vec![Model::Any], states, starts, subsets, transitions, work: 0 }
     }
 
     /// Starts a document. Afresh, if earlier ones used much of the limit that this one is to have.
@@ -85,20 +75,20 @@ impl Automata {
     }
 
     #[inline(always)]
-    pub fn step(&mut self, from: StateId, name: Label) -> Result<Step> {
-        match self.steps.get((from, name)) {
-            Some(&step) => Ok(step),
-            None => self.learn_step(from, name),
+    pub fn transition(&mut self, from: StateId, name: &Label) -> Result<Transition> {
+        match self.transitions.get(&(from, name.clone())) {
+            Some(&known) => Ok(known),
+            None => self.learn(from, name),
         }
     }
 
     #[cold]
-    fn learn_step(&mut self, from: StateId, name: Label) -> Result<Step> {
+    fn learn(&mut self, from: StateId, name: &Label) -> Result<Transition> {
         let State { model, ref successors, .. } = self.states[from.0 as usize];
         let (next, occurrence, is_allowed) = match &self.models[model] {
             Model::Empty => (from, 0, false),
             Model::Any => (from, 0, true),
-            Model::Mixed(names) => (from, 0, names.contains(&name)),
+            Model::Mixed(names) => (from, 0, names.contains(name)),
             Model::Children(glushkov) => {
                 self.work += 1 + successors.len() as u64 / 16;
                 let has_name = |&position: &u32| glushkov.name(position) == name;
@@ -122,29 +112,29 @@ impl Automata {
         }
         let inside = self.start_of(name);
         let placement = Placement { declaration: self.declarations.fingerprint_of(name), occurrence };
-        let step = Step {
+        let transition = Transition {
             placement,
             next,
             inside: inside.unwrap_or_default(),
             is_allowed,
             is_declared: inside.is_some(),
         };
-        self.steps.insert((from, name), step);
-        Ok(step)
+        self.transitions.insert((from, name.clone()), transition);
+        Ok(transition)
     }
 
-    fn start_of(&mut self, element: Label) -> Option<StateId> {
-        if let Some(&start) = self.starts.get(&element) {
+    fn start_of(&mut self, element: &Label) -> Option<StateId> {
+        if let Some(&start) = self.starts.get(element) {
             return Some(start);
         }
         self.models.push(match &**self.declarations.get(element)? {
             Content::Empty => Model::Empty,
             Content::Any => Model::Any,
-            Content::Mixed(names) => Model::Mixed(names.iter().copied().collect()),
+            Content::Mixed(names) => Model::Mixed(names.iter().cloned().collect()),
             Content::Children(particles) => Model::Children(Glushkov::new(particles)),
         });
         let start = self.add_state(self.models.len() - 1, None);
-        self.starts.insert(element, start);
+        self.starts.insert(element.clone(), start);
         Some(start)
     }
 
@@ -186,8 +176,8 @@ impl Automata {
         let State { model, successors, .. } = &self.states[state.0 as usize];
         let mut names: Vec<Label> = match &self.models[*model] {
             Model::Empty | Model::Any => Vec::new(),
-            Model::Mixed(names) => names.iter().copied().collect(),
-            Model::Children(glushkov) => successors.iter().map(|&next| glushkov.name(next)).collect(),
+            Model::Mixed(names) => names.iter().cloned().collect(),
+            Model::Children(glushkov) => successors.iter().map(|&next| glushkov.name(next).clone()).collect(),
         };
         names.sort();
         names.dedup();

@@ -1,59 +1,86 @@
-//! Running a document through the content models of its DTD.
+//! DTDs as a schema language. The XML parser reads them, since it needs their entities and defaults.
 
 mod automata;
-mod validator;
-
-use std::sync::Arc;
-
-use dtdsim_core::{Label, Result};
-use dtdsim_xml::dtd::Declarations;
-
-use self::automata::{Automata, StateId, Step};
-use super::Placement;
-use super::shelf::Shelf;
-
-pub use validator::DtdValidator;
-
-/// Gives each element its declaration and its position in its parent's content model. One for each thread.
-#[derive(Default)]
-pub struct DtdTyper {
-    current: Automata,
-    shelf: Shelf<Automata, 64>,
-    /// The state of the innermost open element, and those of the elements around it.
-    state: StateId,
-    outer: Vec<StateId>,
-}
-
-impl DtdTyper {
-    /// Starts a document under these declarations.
-    pub fn begin(&mut self, declarations: &Arc<Declarations>) {
-        self.state = StateId::default();
-        self.outer.clear();
-        let (current, wanted) = (self.current.fingerprint(), declarations.fingerprint());
-        self.shelf.exchange(&mut self.current, current, wanted, || Automata::new(declarations.clone()));
-        self.current.begin();
-    }
-
-    /// An element with this qualified name starts.
-    #[inline(always)]
-    pub fn start(&mut self, name: Label) -> Result<Placement> {
-        Ok(self.step(name)?.placement)
-    }
-
-    /// The innermost open element ends.
-    #[inline(always)]
-    pub fn end(&mut self) {
-        self.state = self.outer.pop().unwrap_or_default();
-    }
-
-    #[inline(always)]
-    fn step(&mut self, name: Label) -> Result<Step> {
-        let step = self.current.step(self.state, name)?;
-        self.outer.push(step.next);
-        self.state = step.inside;
-        Ok(step)
-    }
-}
-
+mod comparable;
+mod diagrams;
 #[cfg(test)]
 mod tests;
+mod typer;
+mod validator;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use dtdsim_core::Label;
+use dtdsim_xml::dtd::{Dtd, DtdLibrary};
+
+use self::typer::DtdTyper;
+use self::validator::DtdValidator;
+use crate::differences::Comparable;
+use crate::language::Registration;
+use crate::{Checks, Diagram, Language, Models, Typer};
+
+pub const REGISTRATION: Registration = Registration {
+    extensions: &["dtd", "ent", "mod"],
+    recognises: starts_like_dtd,
+    read: |file| Ok(Arc::new(DtdLibrary::load(file.resolver, file.resource)?)),
+};
+
+/// The content models of `dtd`, if it declares any element.
+pub fn dtd_models(dtd: &Arc<Dtd>) -> Option<Models> {
+    (!dtd.declarations().is_empty()).then(|| dtd.clone() as Models)
+}
+
+impl Language for Dtd {
+    fn fingerprint(&self) -> u64 {
+        self.declarations().fingerprint()
+    }
+
+    fn identity(&self) -> u64 {
+        self.fingerprint()
+    }
+
+    fn element_names(&self) -> BTreeSet<Label> {
+        self.declarations().iter().map(|(name, _)| name.clone()).collect()
+    }
+
+    fn declares_qualified_names(&self) -> bool {
+        true
+    }
+
+    fn description(&self) -> Option<String> {
+        None
+    }
+
+    fn diagrams(&self) -> Vec<Diagram> {
+        diagrams::diagrams(self.declarations())
+    }
+
+    fn comparable(&self) -> &dyn Comparable {
+        self
+    }
+
+    fn typer(self: Arc<Self>, checks: Checks) -> Box<dyn Typer> {
+        let typer = DtdTyper::new(self.declarations().clone());
+        match checks {
+            Checks::None => Box::new(typer),
+            Checks::All => Box::new(DtdValidator::new(typer)),
+        }
+    }
+
+    fn into_dtd(self: Arc<Self>) -> Option<Arc<Dtd>> {
+        Some(self)
+    }
+}
+
+/// Whether the first thing in `text` but comments and instructions is a markup declaration.
+fn starts_like_dtd(mut text: &str) -> bool {
+    loop {
+        text = text.trim_start();
+        let skipped = |(open, close)| Some(text.strip_prefix(open)?.split_once(close)?.1);
+        match [("<!--", "-->"), ("<?", "?>")].into_iter().find_map(skipped) {
+            Some(rest) => text = rest,
+            None => return text.starts_with('%') || text.starts_with("<!") && !text.starts_with("<!DOCTYPE"),
+        }
+    }
+}

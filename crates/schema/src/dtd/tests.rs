@@ -1,10 +1,11 @@
 //! The lazy automata against an independent regular-expression engine.
 
-use dtdsim_xml::dtd::{Content, Particle};
+use dtdsim_xml::dtd::{Content, Declarations, Particle};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use regex_automata::meta::Regex;
 
+use super::automata::Transition;
 use super::*;
 
 /// A content model over a, b and c, which is rarely deterministic.
@@ -23,15 +24,14 @@ fn model() -> impl Strategy<Value = Vec<Particle>> {
 }
 
 fn inside_root(content: Content) -> DtdTyper {
-    let mut typer = DtdTyper::default();
-    typer.begin(&Arc::new(Declarations::new([("r".into(), Arc::new(content))])));
-    typer.start("r".into()).unwrap();
+    let mut typer = DtdTyper::new(Arc::new(Declarations::new([("r".into(), Arc::new(content))])));
+    typer.enter(&"r".into()).unwrap();
     typer
 }
 
-fn read(typer: &mut DtdTyper, children: &str) -> Vec<Step> {
+fn read(typer: &mut DtdTyper, children: &str) -> Vec<Transition> {
     let child = |name: char| {
-        let step = typer.step(Label::new(&name.to_string())).unwrap();
+        let step = typer.enter(&Label::new(&name.to_string())).unwrap();
         typer.end();
         step
     };
@@ -52,7 +52,7 @@ proptest! {
         let start = typer.state;
         for word in words.into_iter().map(String::from_iter) {
             typer.state = start;
-            let accepts = read(&mut typer, &word).iter().all(|step| step.is_allowed) && typer.current.may_end(typer.state);
+            let accepts = read(&mut typer, &word).iter().all(|step| step.is_allowed) && typer.automata.may_end(typer.state);
             prop_assert_eq!(accepts, regex.is_match(&word), "{}", word);
         }
     }

@@ -1,39 +1,42 @@
 //! Finding where a document breaks the content models of its DTD.
 
-use std::sync::Arc;
-
 use dtdsim_core::{Label, Location, Result, syntax};
-use dtdsim_xml::dtd::Declarations;
-use dtdsim_xml::{Element, Place};
+use dtdsim_xml::{Element, Place, Prolog};
 
 use super::DtdTyper;
 use super::automata::{StateId, Text};
-use crate::Violation;
 use crate::violation::Report;
+use crate::{Placement, Typer, Violation};
 
-/// Reports each undeclared element, and the first breach in each element's content. One for each thread.
-#[derive(Default)]
+/// Reports each undeclared element, and the first breach in each element's content.
 pub struct DtdValidator {
     typer: DtdTyper,
     report: Report,
 }
 
 impl DtdValidator {
-    /// Starts a document under these declarations.
-    pub fn begin(&mut self, declarations: &Arc<Declarations>) {
-        self.typer.begin(declarations);
+    pub fn new(typer: DtdTyper) -> Self {
+        Self { typer, report: Report::default() }
+    }
+}
+
+impl Typer for DtdValidator {
+    fn begin(&mut self, prolog: &Prolog) -> Result<()> {
         self.report.clear();
+        self.typer.begin(prolog)
     }
 
-    /// What was found since [`DtdValidator::begin`].
-    pub fn violations(&self) -> &[Violation] {
+    fn violations(&self) -> &[Violation] {
         &self.report.violations
     }
 
-    /// An element starts.
-    pub fn start(&mut self, element: &Element) -> Result<()> {
-        let (name, before) = (element.name.qualified, self.typer.state);
-        let step = self.typer.step(name)?;
+    fn wants_text(&self) -> bool {
+        true
+    }
+
+    fn start(&mut self, element: &Element) -> Result<Option<Placement>> {
+        let (name, before) = (&element.name.qualified, self.typer.state);
+        let step = self.typer.enter(name)?;
         if !step.is_allowed {
             self.report.child_breach(element, name.as_str(), || allowed(&self.typer, before));
         } else if !step.is_declared {
@@ -42,20 +45,18 @@ impl DtdValidator {
             self.report.violations.push(Violation { location: Location::new(file, line, 0), detail });
         }
         self.report.enter(element);
-        Ok(())
+        Ok(Some(step.placement))
     }
 
-    /// Character data.
-    pub fn text(&mut self, text: &str, place: Place) {
-        let kind = self.typer.current.text(self.typer.state);
+    fn text(&mut self, text: &str, place: Place) {
+        let kind = self.typer.automata.text(self.typer.state);
         if kind == Text::None || (kind == Text::Blank && !syntax::is_blank(text)) {
             self.report.text_breach(text, place, || allowed(&self.typer, self.typer.state));
         }
     }
 
-    /// The innermost open element ends.
-    pub fn end(&mut self) {
-        if !self.typer.current.may_end(self.typer.state) {
+    fn end(&mut self) {
+        if !self.typer.automata.may_end(self.typer.state) {
             self.report.end_breach("its end", || allowed(&self.typer, self.typer.state));
         }
         self.report.leave();
@@ -64,11 +65,11 @@ impl DtdValidator {
 }
 
 fn allowed(typer: &DtdTyper, state: StateId) -> Vec<String> {
-    let automata = &typer.current;
+    let automata = &typer.automata;
     let text = (automata.text(state) == Text::Any).then_some("text");
-    let names = automata.allowed(state).into_iter().map(Label::as_str);
+    let names = automata.allowed(state);
     text.into_iter()
-        .chain(names)
+        .chain(names.iter().map(Label::as_str))
         .chain(automata.may_end(state).then_some("its end"))
         .map(String::from)
         .collect()

@@ -4,7 +4,7 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use dtdsim_core::Label;
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{Datatype, NameClass};
 
@@ -102,32 +102,44 @@ pub struct Element {
 /// A RELAX NG schema, simplified.
 #[derive(Debug)]
 pub struct Grammar {
+    /// The name of its main file, without the folder.
     pub(super) name: String,
     patterns: Vec<Pattern>,
     elements: Vec<Element>,
     start: PatternId,
     /// The patterns that a document can reach, in the order of a walk from the start.
     reachable: Vec<PatternId>,
-    fingerprint: u64,
+    /// A hash of what the grammar says, whatever its syntax, files and order of definitions.
+    pub(super) fingerprint: u64,
+    /// The fingerprint, with the library of each datatype.
+    pub(super) identity: u64,
 }
 
 impl Grammar {
     /// Keeps the elements that `start` reaches, and numbers them by preference.
     pub(super) fn new(patterns: Vec<Pattern>, elements: Vec<Element>, start: PatternId) -> Self {
-        let mut grammar =
-            Self { name: String::new(), patterns, elements, start, reachable: Vec::new(), fingerprint: 0 };
+        let mut grammar = Self {
+            name: String::new(),
+            patterns,
+            elements,
+            start,
+            reachable: Vec::new(),
+            fingerprint: 0,
+            identity: 0,
+        };
         grammar.reachable = grammar.walk();
         let element_at = |&id: &PatternId| match grammar[id] {
             Pattern::Element(element) => Some((id, grammar[element].clone())),
             _ => None,
         };
         let mut kept: Vec<_> = grammar.reachable.iter().filter_map(element_at).collect();
-        kept.sort_by_key(|(_, element)| (element.names.breadth(), element.definition));
+        kept.sort_by_key(|(_, element)| (element.names.breadth(), element.definition.clone()));
         for (number, (id, _)) in (0..).zip(&kept) {
             grammar.patterns[id.index()] = Pattern::Element(ElementId(number));
         }
         grammar.elements = kept.into_iter().map(|(_, element)| element).collect();
         grammar.fingerprint = grammar.digest();
+        grammar.identity = xxh3_64_with_seed(grammar.libraries().as_bytes(), grammar.fingerprint);
         grammar
     }
 
@@ -146,11 +158,6 @@ impl Grammar {
         order
     }
 
-    /// The name of its main file, without the folder.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
     /// What a document's root element must match.
     pub fn start(&self) -> PatternId {
         self.start
@@ -166,14 +173,18 @@ impl Grammar {
         &self.reachable
     }
 
-    /// A hash of what the grammar says, whatever its syntax, files and order of definitions.
-    pub fn fingerprint(&self) -> u64 {
-        self.fingerprint
-    }
-
     /// A fingerprint of one state, or of the lack of one.
     pub fn fingerprint_of(&self, element: Option<ElementId>) -> u64 {
         self.fingerprint.wrapping_add(element.map_or(0, |element| u64::from(element.0) + 1))
+    }
+
+    /// The library of each datatype in use, a line each.
+    fn libraries(&self) -> String {
+        let library = |&id: &PatternId| match &self[id] {
+            Pattern::Value(datatype, _) | Pattern::Data(datatype, _) => Some([datatype.library(), "\n"]),
+            _ => None,
+        };
+        self.reachable.iter().filter_map(library).flatten().collect()
     }
 
     fn digest(&self) -> u64 {
@@ -206,13 +217,6 @@ impl Grammar {
             text.push('\n');
         }
         xxh3_64(text.as_bytes())
-    }
-}
-
-/// The grammar that matches no document.
-impl Default for Grammar {
-    fn default() -> Self {
-        Self::new(vec![Pattern::NotAllowed], Vec::new(), PatternId(0))
     }
 }
 

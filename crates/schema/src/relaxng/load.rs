@@ -84,10 +84,11 @@ impl<'r> Loader<'r> {
         let Kind::Grammar(mut definitions) = self.external(at, href, namespace)?.kind else {
             return Err(at.fault(format!("'{href}' is included, so it must be a grammar")));
         };
-        let names = |definitions: &[Definition]| definitions.iter().map(|d| d.name).collect::<FxHashSet<_>>();
+        let names =
+            |definitions: &[Definition]| definitions.iter().map(|d| d.name.clone()).collect::<FxHashSet<_>>();
         let (included, overridden) = (names(&definitions), names(&overrides));
         if let Some(stray) = overrides.iter().find(|definition| !included.contains(&definition.name)) {
-            let name = describe(stray.name);
+            let name = describe(&stray.name);
             return Err(stray.at.fault(format!("{name} is overridden, but '{href}' does not define it")));
         }
         definitions.retain(|definition| !overridden.contains(&definition.name));

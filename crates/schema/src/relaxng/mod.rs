@@ -4,7 +4,7 @@ mod compact;
 mod datatype;
 mod grammar;
 mod load;
-pub(crate) mod matching;
+mod matching;
 mod name_class;
 mod restrictions;
 mod scope;
@@ -13,10 +13,17 @@ mod syntax;
 mod values;
 mod xml_syntax;
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use dtdsim_core::{Label, Result, syntax as xml};
 use dtdsim_files::{Resolver, Resource};
 
 use self::load::Loader;
+use self::matching::GrammarTyper;
+use crate::differences::Comparable;
+use crate::language::Registration;
+use crate::{Checks, Diagram, Language, Typer};
 
 pub use datatype::Datatype;
 pub use grammar::{Element, ElementId, Grammar, Operator, Pattern, PatternId};
@@ -26,6 +33,12 @@ pub use name_class::{ExpandedName, NameClass};
 pub const NAMESPACE: &str = "http://relaxng.org/ns/structure/1.0";
 /// The namespace of W3C XML Schema, which is known only to be declined.
 pub const XSD_NAMESPACE: &str = "http://www.w3.org/2001/XMLSchema";
+
+pub(crate) const REGISTRATION: Registration = Registration {
+    extensions: &["rng", "rnc"],
+    recognises: |text| text.contains(NAMESPACE),
+    read: |file| Ok(Arc::new(Grammar::parse(file.resolver, file.resource, file.text()?)?)),
+};
 
 impl Grammar {
     /// Reads the schema `text`, which is what `resource` holds, with the files that it includes.
@@ -38,6 +51,36 @@ impl Grammar {
             restrictions::check(&grammar, &places).map(|()| grammar)
         });
         grammar.map_err(|fault| loader.locate(fault))
+    }
+}
+
+impl Language for Grammar {
+    fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    fn identity(&self) -> u64 {
+        self.identity
+    }
+
+    fn element_names(&self) -> BTreeSet<Label> {
+        self.elements().flat_map(|(_, element)| element.names.names()).map(|name| name.local).collect()
+    }
+
+    fn description(&self) -> Option<String> {
+        Some(format!("RELAX NG {}", self.name))
+    }
+
+    fn diagrams(&self) -> Vec<Diagram> {
+        matching::diagrams(self)
+    }
+
+    fn comparable(&self) -> &dyn Comparable {
+        self
+    }
+
+    fn typer(self: Arc<Self>, checks: Checks) -> Box<dyn Typer> {
+        Box::new(GrammarTyper::new(self, checks))
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use dtdsim_core::Label;
 
 /// A name with its namespace URI, which is empty for none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ExpandedName {
     /// The name without a prefix.
     pub local: Label,
@@ -41,11 +41,11 @@ const UNMENTIONED: &str = "*";
 
 impl NameClass {
     /// Whether the class matches `name`.
-    pub fn contains(&self, name: ExpandedName) -> bool {
+    pub fn contains(&self, name: &ExpandedName) -> bool {
         match self {
-            Self::Name(own) => *own == name,
+            Self::Name(own) => own == name,
             Self::Wildcard { namespace, except } => {
-                namespace.is_none_or(|own| own == name.namespace)
+                namespace.as_ref().is_none_or(|own| *own == name.namespace)
                     && !except.iter().any(|class| class.contains(name))
             }
             Self::Choice(classes) => classes.iter().any(|class| class.contains(name)),
@@ -53,9 +53,9 @@ impl NameClass {
     }
 
     /// Whether the class matches `name` other than by a wildcard.
-    pub fn spells_out(&self, name: ExpandedName) -> bool {
+    pub fn spells_out(&self, name: &ExpandedName) -> bool {
         match self {
-            Self::Name(own) => *own == name,
+            Self::Name(own) => own == name,
             Self::Wildcard { .. } => false,
             Self::Choice(classes) => classes.iter().any(|class| class.spells_out(name)),
         }
@@ -64,7 +64,7 @@ impl NameClass {
     /// The names that the class spells out.
     pub fn names(&self) -> Vec<ExpandedName> {
         match self {
-            Self::Name(name) => vec![*name],
+            Self::Name(name) => vec![name.clone()],
             Self::Wildcard { .. } => Vec::new(),
             Self::Choice(classes) => classes.iter().flat_map(Self::names).collect(),
         }
@@ -82,9 +82,9 @@ impl NameClass {
     /// One name from each region into which the class cuts the set of all names.
     pub fn representatives(&self) -> Vec<ExpandedName> {
         match self {
-            Self::Name(name) => vec![*name],
+            Self::Name(name) => vec![name.clone()],
             Self::Wildcard { namespace, except } => {
-                let rest = ExpandedName::new(namespace.unwrap_or(UNMENTIONED.into()), UNMENTIONED);
+                let rest = ExpandedName::new(namespace.clone().unwrap_or(UNMENTIONED.into()), UNMENTIONED);
                 except.iter().flat_map(Self::representatives).chain([rest]).collect()
             }
             Self::Choice(classes) => classes.iter().flat_map(Self::representatives).collect(),
@@ -104,18 +104,18 @@ impl NameClass {
     /// A name that both classes match.
     pub(super) fn overlap(&self, other: &Self) -> Option<ExpandedName> {
         let mut names = self.representatives().into_iter().chain(other.representatives());
-        names.find(|&name| self.contains(name) && other.contains(name))
+        names.find(|name| self.contains(name) && other.contains(name))
     }
 
     /// Checks the constraints of section 4.16.
     pub(super) fn check(&self, is_attribute: bool) -> Result<(), &'static str> {
-        let is_declaration = |name: ExpandedName| {
+        let is_declaration = |name: &ExpandedName| {
             matches!(
                 (name.namespace.as_str(), name.local.as_str()),
                 ("", "xmlns") | ("http://www.w3.org/2000/xmlns" | "http://www.w3.org/2000/xmlns/", _)
             )
         };
-        if is_attribute && self.representatives().into_iter().any(is_declaration) {
+        if is_attribute && self.representatives().iter().any(is_declaration) {
             return Err("a namespace declaration (xmlns) is not an attribute");
         }
         match self {

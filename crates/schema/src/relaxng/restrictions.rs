@@ -172,7 +172,7 @@ impl<'g> Checker<'g> {
         }
         let mut owners = FxHashMap::with_capacity_and_hasher(classes.len(), Default::default());
         classes.iter().find_map(|&(owner, class)| match class {
-            NameClass::Name(name) => (*owners.entry(name).or_insert(owner) != owner).then_some(*name),
+            NameClass::Name(name) => (*owners.entry(name).or_insert(owner) != owner).then(|| name.clone()),
             _ => classes.iter().filter(|other| other.0 != owner).find_map(|other| class.overlap(other.1)),
         })
     }

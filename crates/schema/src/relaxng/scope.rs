@@ -40,19 +40,17 @@ impl Scopes {
             Kind::Value(datatype, value) if !datatype.allows(value) => {
                 return Err(at.fault(format!("'{value}' is not a value of type {datatype}")));
             }
-            &mut Kind::Reference { name, is_parent } => {
-                node.kind = Kind::Link(self.find(at, name, is_parent)?)
-            }
+            Kind::Reference { name, is_parent } => node.kind = Kind::Link(self.find(at, name, *is_parent)?),
             Kind::Grammar(parts) => node.kind = Kind::Link(self.grammar(at, std::mem::take(parts))?),
             _ => {}
         }
         Ok(())
     }
 
-    fn find(&self, at: Place, name: Label, is_parent: bool) -> Result<usize> {
+    fn find(&self, at: Place, name: &Label, is_parent: bool) -> Result<usize> {
         let scope = self.open.iter().rev().nth(is_parent.into());
         let place = if is_parent { " in the parent grammar" } else { "" };
-        let found = scope.and_then(|scope| scope.get(&Some(name)));
+        let found = scope.and_then(|scope| scope.get(&Some(name.clone())));
         found.copied().ok_or_else(|| at.fault(format!("'{name}' is not defined{place}")))
     }
 
@@ -62,8 +60,8 @@ impl Scopes {
         let mut scope = FxHashMap::default();
         let mut namesakes: Vec<Vec<Definition>> = Vec::new();
         for part in parts {
-            let number = *scope.entry(part.name).or_insert_with(|| {
-                self.definitions.push(Combined { name: part.name, body: Kind::Empty.at(part.at) });
+            let number = *scope.entry(part.name.clone()).or_insert_with(|| {
+                self.definitions.push(Combined { name: part.name.clone(), body: Kind::Empty.at(part.at) });
                 namesakes.push(Vec::new());
                 self.definitions.len() - 1
             });
@@ -83,13 +81,13 @@ impl Scopes {
 
 fn combine(parts: Vec<Definition>) -> Result<Node> {
     if let Some(again) = parts.iter().filter(|part| part.combine.is_none()).nth(1) {
-        return Err(again.at.fault(format!("{} is defined twice without 'combine'", describe(again.name))));
+        return Err(again.at.fault(format!("{} is defined twice without 'combine'", describe(&again.name))));
     }
     let operator = parts.iter().find_map(|part| part.combine).unwrap_or(Operator::Choice);
     if let Some(odd) = parts.iter().find(|part| part.combine.is_some_and(|own| own != operator)) {
         return Err(odd
             .at
-            .fault(format!("{} is combined by both choice and interleave", describe(odd.name))));
+            .fault(format!("{} is combined by both choice and interleave", describe(&odd.name))));
     }
     Ok(Node::join(parts[0].at, operator, parts.into_iter().map(|part| part.body).collect()))
 }

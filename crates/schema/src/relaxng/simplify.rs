@@ -27,8 +27,8 @@ pub(super) fn simplify(root: &Node, definitions: &[Combined]) -> Result<(Grammar
     // Contents wait their turn, so elements may nest to any depth.
     let mut next = 0;
     while let Some(&content) = simplifier.contents.get(next) {
-        let definition = simplifier.elements[next].definition;
-        simplifier.elements[next].content = simplifier.pattern(content, definition, 0)?;
+        let definition = simplifier.elements[next].definition.clone();
+        simplifier.elements[next].content = simplifier.pattern(content, definition.as_ref(), 0)?;
         next += 1;
     }
     Ok((Grammar::new(simplifier.patterns, simplifier.elements, start), simplifier.places))
@@ -59,7 +59,7 @@ struct Simplifier<'s> {
 }
 
 impl<'s> Simplifier<'s> {
-    fn pattern(&mut self, node: &'s Node, definition: Option<Label>, depth: usize) -> Result<PatternId> {
+    fn pattern(&mut self, node: &'s Node, definition: Option<&Label>, depth: usize) -> Result<PatternId> {
         if depth > PATTERN_NESTING {
             return Err(too_deep(node.at));
         }
@@ -88,7 +88,11 @@ impl<'s> Simplifier<'s> {
                 }
             }
             Kind::Element(names, content) => {
-                self.elements.push(Element { names: names.clone(), content: EMPTY, definition });
+                self.elements.push(Element {
+                    names: names.clone(),
+                    content: EMPTY,
+                    definition: definition.cloned(),
+                });
                 self.contents.push(content);
                 Pattern::Element(ElementId(self.elements.len() as u32 - 1))
             }
@@ -103,11 +107,11 @@ impl<'s> Simplifier<'s> {
         match self.expansions[number] {
             Expansion::Done(pattern) => Ok(pattern),
             Expansion::Begun => {
-                Err(at.fault(format!("{} refers to itself with no element between", describe(*name))))
+                Err(at.fault(format!("{} refers to itself with no element between", describe(name))))
             }
             Expansion::Unseen => {
                 self.expansions[number] = Expansion::Begun;
-                let pattern = self.pattern(body, *name, depth + 1)?;
+                let pattern = self.pattern(body, name.as_ref(), depth + 1)?;
                 self.expansions[number] = Expansion::Done(pattern);
                 Ok(pattern)
             }

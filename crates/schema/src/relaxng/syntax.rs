@@ -96,6 +96,6 @@ impl Node {
 }
 
 /// Names a definition in a message.
-pub(super) fn describe(name: Option<Label>) -> String {
-    name.map_or_else(|| "the start pattern".into(), |name| format!("'{name}'"))
+pub(super) fn describe(name: &Option<Label>) -> String {
+    name.as_ref().map_or_else(|| "the start pattern".into(), |name| format!("'{name}'"))
 }

@@ -42,7 +42,7 @@ fn both_syntaxes_give_one_grammar_whatever_the_order_of_definitions() {
            <anyName><except><nsName ns='urn:b'/><name>item</name></except></anyName>
            <list><data type='token'/><value type='string'>x</value></list></element></define>",
     );
-    let fingerprint = |text: &str| parse(text).unwrap().fingerprint();
+    let fingerprint = |text: &str| parse(text).unwrap().fingerprint;
     assert_eq!(fingerprint(compact), fingerprint(&xml));
     for (old, new) in [("item+", "item*"), ("\"1\"", "\"2\""), ("urn:a", "urn:c"), ("b:* | item", "b:*")] {
         assert_ne!(fingerprint(compact), fingerprint(&compact.replace(old, new)), "{new}");

@@ -17,7 +17,12 @@ pub(super) fn parse(loader: &mut Loader, file: usize, text: &str, namespace: Lab
         Fault { at, error: dtdsim_files::small_xml_error(&error, loader.path(at)) }
     })?;
     let node = document.root_element();
-    let root = Tag { node, at: Place { file, offset: node.range().start }, namespace, library: "" };
+    let root = Tag {
+        node,
+        at: Place { file, offset: node.range().start },
+        namespace: namespace.as_str(),
+        library: "",
+    };
     match node.tag_name().namespace() {
         Some(NAMESPACE) => Parser { loader }.pattern(root.child(node)?),
         Some(XSD_NAMESPACE) => Err(root.at.fault(
@@ -33,7 +38,7 @@ pub(super) fn parse(loader: &mut Loader, file: usize, text: &str, namespace: Lab
 struct Tag<'d> {
     node: roxmltree::Node<'d, 'd>,
     at: Place,
-    namespace: Label,
+    namespace: &'d str,
     library: &'d str,
 }
 
@@ -50,7 +55,7 @@ impl<'d> Tag<'d> {
         let mut child = Self { node, at: Place { offset: node.range().start, ..self.at }, ..self };
         for attribute in node.attributes() {
             match (attribute.namespace(), attribute.name(), child.name()) {
-                (None, "ns", _) => child.namespace = Label::new(attribute.value()),
+                (None, "ns", _) => child.namespace = attribute.value(),
                 (None, "datatypeLibrary", _) if is_library(attribute.value()) => {
                     child.library = attribute.value()
                 }
@@ -120,16 +125,16 @@ impl<'d> Tag<'d> {
     }
 
     /// Expands `name`, which is in `namespace` unless it has a prefix.
-    fn expand(self, name: &str, namespace: Label) -> Result<NameClass> {
+    fn expand(self, name: &str, namespace: &str) -> Result<NameClass> {
         let (namespace, local) = match trim(name).split_once(':') {
             None => (namespace, trim(name)),
-            Some(("xml", local)) => (NS_XML_URI.into(), local),
+            Some(("xml", local)) => (NS_XML_URI, local),
             Some((prefix, local)) => match self.node.lookup_namespace_uri(Some(prefix)) {
-                Some(uri) => (uri.into(), local),
+                Some(uri) => (uri, local),
                 None => return Err(self.at.fault(format!("the prefix '{prefix}' is not declared"))),
             },
         };
-        Ok(NameClass::Name(ExpandedName::new(namespace, self.checked(local)?)))
+        Ok(NameClass::Name(ExpandedName::new(namespace.into(), self.checked(local)?)))
     }
 
     /// The `href` attribute, under any `xml:base`.
@@ -184,7 +189,7 @@ impl Parser<'_, '_> {
             name @ ("ref" | "parentRef") => {
                 Kind::Reference { name: tag.local_name("name")?.into(), is_parent: name == "parentRef" }
             }
-            "externalRef" => self.loader.external(tag.at, &tag.href()?, tag.namespace)?.kind,
+            "externalRef" => self.loader.external(tag.at, &tag.href()?, tag.namespace.into())?.kind,
             _ => return Err(tag.misplaced()),
         };
         tag.no_children().map(|()| kind)
@@ -208,9 +213,7 @@ impl Parser<'_, '_> {
         let inherits = is_element || tag.attribute("ns").is_some();
         let children = tag.children()?;
         let (names, content) = match (tag.attribute("name"), &children[..]) {
-            (Some(name), all) => {
-                (tag.expand(name, if inherits { tag.namespace } else { Label::default() })?, all)
-            }
+            (Some(name), all) => (tag.expand(name, if inherits { tag.namespace } else { "" })?, all),
             (None, [first, rest @ ..]) => (self.name_class(*first)?, rest),
             (None, []) => return Err(tag.fault("needs a name")),
         };
@@ -228,7 +231,7 @@ impl Parser<'_, '_> {
             "name" => tag.expand(&tag.text()?, tag.namespace)?,
             "choice" => NameClass::Choice(self.name_classes(tag)?),
             name @ ("anyName" | "nsName") => NameClass::Wildcard {
-                namespace: (name == "nsName").then_some(tag.namespace),
+                namespace: (name == "nsName").then(|| tag.namespace.into()),
                 except: exception(&tag.children()?)?
                     .map_or(Ok(Vec::new()), |except| self.name_classes(except))?,
             },
@@ -281,7 +284,7 @@ impl Parser<'_, '_> {
                     definitions.extend(self.loader.include(
                         tag.at,
                         &tag.href()?,
-                        tag.namespace,
+                        tag.namespace.into(),
                         overrides,
                     )?);
                 }

@@ -68,7 +68,7 @@ impl Costs {
     pub const LARGEST: f64 = 1e9;
 
     /// Costs with no operation listed yet.
-    pub(crate) fn with_unlisted(unlisted: Unlisted) -> Result<Self> {
+    pub fn with_unlisted(unlisted: Unlisted) -> Result<Self> {
         [unlisted.delete, unlisted.insert].into_iter().try_for_each(|cost| check(cost, false))?;
         [unlisted.relabel, unlisted.keep].into_iter().try_for_each(|cost| check(cost, true))?;
         Ok(Self { listed: FxHashMap::default(), unlisted })
@@ -83,7 +83,7 @@ impl Costs {
 
     /// The labels of the listed operations.
     pub fn labels(&self) -> BTreeSet<Label> {
-        self.listed.keys().flat_map(|&(from, to)| [from, to]).flatten().collect()
+        self.listed.keys().flat_map(|(from, to)| [from, to]).flatten().cloned().collect()
     }
 
     /// The cost of `operation`.
@@ -94,6 +94,11 @@ impl Costs {
             (from, to) if from == to => self.unlisted.keep,
             _ => self.unlisted.relabel,
         })
+    }
+
+    /// [`Costs::of`], for labels that are borrowed.
+    pub fn between(&self, from: Option<&Label>, to: Option<&Label>) -> f64 {
+        self.of((from.cloned(), to.cloned()))
     }
 }
 

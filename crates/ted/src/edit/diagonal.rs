@@ -9,6 +9,7 @@
 
 use std::ops::Range;
 
+use dtdsim_core::progress::Cancellation;
 use rustc_hash::FxHashMap;
 
 use super::forest::Forest;
@@ -112,7 +113,7 @@ impl Table {
 }
 
 /// Whether a cell can be reached by mapping its last nodes to each other.
-enum Answer {
+enum Reached {
     Yes,
     No,
     /// This table has to be worked further first.
@@ -150,8 +151,8 @@ impl<'a> Diagonals<'a> {
         Self { trees, tables, table_of: FxHashMap::default(), mismatch: [usize::MAX; 2], steps: 0 }
     }
 
-    /// Looks for a distance of `limit` or less, in about `allowed` steps.
-    pub fn search(&mut self, limit: u64, allowed: u64) -> Found {
+    /// Looks for a distance of `limit` or less, in about `allowed` steps. It gives up if cancelled.
+    pub fn search(&mut self, limit: u64, allowed: u64, cancellation: &Cancellation) -> Found {
         loop {
             let whole = &self.tables[0];
             if whole.least() as u64 > limit {
@@ -160,7 +161,8 @@ impl<'a> Diagonals<'a> {
             if let Some(distance) = whole.distance {
                 return Found::Distance(distance as u64);
             }
-            if self.is_hopeless(limit, allowed) || !self.raise(0, allowed) {
+            let must_stop = |steps| steps > allowed || cancellation.is_cancelled();
+            if self.is_hopeless(limit, allowed) || !self.raise(0, must_stop) {
                 return Found::GaveUp;
             }
         }
@@ -180,11 +182,11 @@ impl<'a> Diagonals<'a> {
         self.steps as f64 * growth.powi(3) > 2.0 * allowed as f64
     }
 
-    /// Completes one more level of a table, unless that takes the steps past `allowed`.
-    fn raise(&mut self, table: usize, allowed: u64) -> bool {
+    /// Completes one more level of a table, unless it `must_stop` at some number of steps.
+    fn raise(&mut self, table: usize, must_stop: impl Fn(u64) -> bool) -> bool {
         let mut waiting = vec![table];
         while let Some(&table) = waiting.last() {
-            if self.steps > allowed {
+            if must_stop(self.steps) {
                 return false;
             }
             match self.work_on(table) {
@@ -235,9 +237,9 @@ impl<'a> Diagonals<'a> {
             }
             self.steps += 1;
             match self.can_map(id, cost, [x + 1, y + 1]) {
-                Answer::Yes => (x, y) = (x + 1, y + 1),
-                Answer::No => return (x, None),
-                Answer::Ask(inner) => return (x, Some(inner)),
+                Reached::Yes => (x, y) = (x + 1, y + 1),
+                Reached::No => return (x, None),
+                Reached::Ask(inner) => return (x, Some(inner)),
             }
         }
     }
@@ -266,13 +268,13 @@ impl<'a> Diagonals<'a> {
     }
 
     /// Whether `cost` reaches `cell`, whose subtrees differ, by mapping them to each other.
-    fn can_map(&mut self, id: usize, cost: i32, cell: [i32; 2]) -> Answer {
+    fn can_map(&mut self, id: usize, cost: i32, cell: [i32; 2]) -> Reached {
         let table = &self.tables[id];
         let nodes = table.nodes(cell);
         let sizes = [self.trees[0].sizes[nodes[0]] as i32, self.trees[1].sizes[nodes[1]] as i32];
         let relabel = i32::from(self.trees[0].labels[nodes[0]] != self.trees[1].labels[nodes[1]]);
         let far = [cell[0] - sizes[0], cell[1] - sizes[1]];
-        let answer = |is_reached| if is_reached { Answer::Yes } else { Answer::No };
+        let answer = |is_reached| if is_reached { Reached::Yes } else { Reached::No };
         if far == [0, 0] {
             // The descendants are the cell before, which `cost` is known to reach.
             return answer(relabel == 0 || table.reach(cost - 1, cell[0] - cell[1]) >= cell[0] - 1);
@@ -281,10 +283,10 @@ impl<'a> Diagonals<'a> {
         if sizes.contains(&1) {
             return answer(table.reach(most_before, far[0] - far[1]) >= far[0]);
         }
-        let Some(before) = table.cost(far, most_before) else { return Answer::No };
+        let Some(before) = table.cost(far, most_before) else { return Reached::No };
         let inner = self.table_below(nodes);
         match self.tables[inner].least() <= cost - before - relabel {
-            true if self.tables[inner].distance.is_none() => Answer::Ask(inner),
+            true if self.tables[inner].distance.is_none() => Reached::Ask(inner),
             is_reached => answer(is_reached),
         }
     }
@@ -351,8 +353,8 @@ impl<'a> Diagonals<'a> {
     fn settle(&mut self, id: usize, cost: i32, cell: [i32; 2]) -> bool {
         loop {
             match self.can_map(id, cost, cell) {
-                Answer::Ask(inner) => drop(self.raise(inner, u64::MAX)),
-                answer => return matches!(answer, Answer::Yes),
+                Reached::Ask(inner) => drop(self.raise(inner, |_| false)),
+                answer => return matches!(answer, Reached::Yes),
             }
         }
     }

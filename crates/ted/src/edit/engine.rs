@@ -3,13 +3,14 @@
 use std::sync::OnceLock;
 
 use dtdsim_core::Result;
+use dtdsim_core::progress::Cancellation;
 use dtdsim_core::tree::Tree;
 use fearless_simd::Level;
 use rustc_hash::FxHashMap;
 
 use super::band::{self, Banded};
 use super::bounds::Census;
-use super::dense::{self, Pair};
+use super::dense::{self, PlannedPair};
 use super::diagonal::{Diagonals, Found};
 use super::estimate::{Estimate, is_best_mirrored};
 use super::forest::{Forest, scattered};
@@ -42,6 +43,7 @@ pub struct Engine {
     unit: Unit,
     is_normalised: bool,
     memory: Memory,
+    pub(crate) cancellation: Cancellation,
     census: OnceLock<Census>,
 }
 
@@ -65,10 +67,10 @@ type Answer = (u64, Mapping);
 
 impl Engine {
     /// Prepares `trees` for comparison.
-    pub fn new<T: std::borrow::Borrow<Tree>>(trees: &[T], costs: &Costs, ops: Ops) -> Self {
+    pub fn new<'t, T: std::borrow::Borrow<Tree>>(trees: &'t [T], costs: &Costs, ops: Ops) -> Self {
         let mut ids = FxHashMap::default();
-        let mut numbered = |tree: &Tree| {
-            let number = |&label| {
+        let mut numbered = |tree: &'t Tree| {
+            let number = |label| {
                 let next = (ids.len() + STRANGERS.len()) as u32;
                 *ids.entry(label).or_insert(next)
             };
@@ -84,6 +86,7 @@ impl Engine {
             unit,
             is_normalised: false,
             memory: Memory::default(),
+            cancellation: Cancellation::default(),
             census: OnceLock::new(),
         }
     }
@@ -100,6 +103,15 @@ impl Engine {
         Self { memory: bytes.map_or_else(Memory::default, Memory::limited_to), ..self }
     }
 
+    /// Lets `cancellation` stop the work, even within one pair.
+    ///
+    /// [`Engine::distance`] and [`Engine::script`] then fail. [`Engine::all_pairs`] and [`Engine::nearest`]
+    /// return at once with an incomplete result, so check `cancellation` after them.
+    #[must_use]
+    pub fn with_cancellation(self, cancellation: &Cancellation) -> Self {
+        Self { cancellation: cancellation.clone(), ..self }
+    }
+
     /// Whether every distance is the same in both directions.
     pub fn is_symmetric(&self) -> bool {
         self.gains[0].is_symmetric()
@@ -110,7 +122,7 @@ impl Engine {
         self.unit.rounding
     }
 
-    /// The distance from tree `a` to tree `b`. It fails only if the pair does not fit in memory.
+    /// The distance from tree `a` to tree `b`. It fails only for want of memory, or if cancelled.
     pub fn distance(&self, a: usize, b: usize) -> Result<f64> {
         Ok(self.value(a, b, self.compare(a, b, Request::distance(rayon::current_num_threads()))?.0))
     }
@@ -130,7 +142,7 @@ impl Engine {
 
     /// The cost of deleting all of `a` and inserting all of `b`.
     pub(super) fn replacing(&self, a: usize, b: usize) -> u64 {
-        self.trees[a].whole[0] + self.trees[b].whole[1]
+        self.trees[a].deleting + self.trees[b].inserting
     }
 
     /// A distance in units as the caller wants it. It never falls as the units rise.
@@ -142,14 +154,16 @@ impl Engine {
     }
 
     pub(super) fn compare(&self, a: usize, b: usize, request: Request) -> Result<Answer> {
+        self.cancellation.check()?;
         let replacing = self.replacing(a, b);
         let [a, b] = [&self.trees[a], &self.trees[b]];
         let trees = [&a.forest, &b.forest];
         if self.ops == Ops::Subtree {
-            let (gain, mut selkow) = Selkow::solve(trees, [a.family(), b.family()], &self.gains[0]);
+            let (gain, mut selkow) =
+                Selkow::solve(trees, [a.family(), b.family()], &self.gains[0], &self.cancellation)?;
             let mapping = request
                 .wants_mapping
-                .then(|| self.memory.claim(selkow.mapping_bytes()).map(|_claim| selkow.mapping()));
+                .then(|| self.memory.claim(selkow.mapping_bytes()).and_then(|_claim| selkow.mapping()));
             return Ok((replacing - gain, mapping.transpose()?.unwrap_or_default()));
         }
         if !request.wants_mapping && trees.iter().all(|tree| tree.len() <= tiny::NODES) {
@@ -177,7 +191,8 @@ impl Engine {
         match self.if_close(trees, replacing, time, request)? {
             Some(answer) => Ok(answer),
             None if time.is_slight && !request.wants_mapping => {
-                Ok((replacing - dense::unplanned(trees, &self.gains[0], self.kernels), Mapping::new()))
+                let gain = dense::unplanned(trees, &self.gains[0], self.kernels, &self.cancellation)?;
+                Ok((replacing - gain, Mapping::new()))
             }
             None => self.in_full(trees, replacing, request),
         }
@@ -199,10 +214,9 @@ impl Engine {
             self.memory.at_most(time.diagonal_steps() * Diagonals::STEP_BYTES) / Diagonals::STEP_BYTES;
         let claim = self.memory.claim(steps * Diagonals::STEP_BYTES)?;
         let mut diagonals = Diagonals::new(trees);
-        let mapping = match diagonals
-            .search(request.limit.checked_div(gains.cheapest_edit).unwrap_or(u64::MAX), steps)
-        {
-            Found::GaveUp => return Ok(None),
+        let most_edits = request.limit.checked_div(gains.cheapest_edit).unwrap_or(u64::MAX);
+        let mapping = match diagonals.search(most_edits, steps, &self.cancellation) {
+            Found::GaveUp => return self.cancellation.check().map(|()| None),
             Found::Beyond => return Ok(Some((replacing, Mapping::new()))),
             Found::Distance(units) if gains.is_uniform && !request.wants_mapping => {
                 return Ok(Some((units, Mapping::new())));
@@ -219,17 +233,17 @@ impl Engine {
             Banded::bytes(trees, gaps) + u64::from(request.wants_mapping) * band::trace_bytes(trees, gaps);
         let may_pay = (trees[0].len() * gaps) as u64 * 4 < time.band_cells();
         let Some(_claim) = may_pay.then(|| self.memory.claim(bytes).ok()).flatten() else { return Ok(None) };
-        Ok(Banded::solve(trees, gains, gaps, time.band_cells()).map(|(gain, banded)| {
-            let mapping = request
-                .wants_mapping
-                .then(|| band::trace(trees, gains, gain, |i, j| banded.gain_below(i, j)));
-            (replacing - gain, mapping.unwrap_or_default())
-        }))
+        let Some((gain, banded)) = Banded::solve(trees, gains, gaps, time.band_cells(), &self.cancellation)?
+        else {
+            return Ok(None);
+        };
+        let mapping = self.mapping_if_wanted(trees, gain, |i, j| banded.gain_below(i, j), request)?;
+        Ok(Some((replacing - gain, mapping)))
     }
 
     fn in_full(&self, trees: [&Forest; 2], replacing: u64, request: Request) -> Result<Answer> {
         let planned = |threads| {
-            let mut pair = Pair::new(trees, &self.gains, threads, None);
+            let mut pair = PlannedPair::new(trees, &self.gains, threads, None);
             if request.wants_mapping {
                 pair.keep_everything();
             }
@@ -240,8 +254,20 @@ impl Engine {
         // Threads hand each other rows that one thread would drop at once.
         let (pair, _claim) = planned(request.threads)
             .or_else(|error| if request.threads > 1 { planned(1) } else { Err(error) })?;
-        let (gain, below) = pair.solve(self.kernels);
-        let mapping = request.wants_mapping.then(|| band::trace(trees, &self.gains[0], gain, below));
-        Ok((replacing - gain, mapping.unwrap_or_default()))
+        let (gain, below) = pair.solve(self.kernels, &self.cancellation)?;
+        Ok((replacing - gain, self.mapping_if_wanted(trees, gain, below, request)?))
+    }
+
+    fn mapping_if_wanted(
+        &self,
+        trees: [&Forest; 2],
+        gain: u64,
+        below: impl Fn(usize, usize) -> u64,
+        request: Request,
+    ) -> Result<Mapping> {
+        if !request.wants_mapping {
+            return Ok(Mapping::new());
+        }
+        band::trace(trees, &self.gains[0], gain, below, &self.cancellation)
     }
 }

@@ -79,15 +79,16 @@ pub(super) struct Gains {
 
 impl Gains {
     /// Measures `costs` for `trees`, whose labels are numbered by `ids` from past the strangers.
-    pub fn new(costs: &Costs, ids: &FxHashMap<Label, LabelId>, trees: &[Forest]) -> (Self, Unit) {
+    pub fn new(costs: &Costs, ids: &FxHashMap<&Label, LabelId>, trees: &[Forest]) -> (Self, Unit) {
         let labels = ids.len() + STRANGERS.len();
         let (mut delete, mut insert) =
             (vec![costs.unlisted.delete; labels], vec![costs.unlisted.insert; labels]);
         let mut is_listed = vec![false; labels];
         let mut listed = Vec::new();
-        let numbered =
-            |label: Option<Label>| label.map_or(Some(None), |label| ids.get(&label).map(|&id| Some(id)));
-        let in_use = |(&(from, to), &cost): (&Operation, &f64)| Some((numbered(from)?, numbered(to)?, cost));
+        let numbered = |label: &Option<Label>| {
+            label.as_ref().map_or(Some(None), |label| ids.get(label).map(|&id| Some(id)))
+        };
+        let in_use = |((from, to), &cost): (&Operation, &f64)| Some((numbered(from)?, numbered(to)?, cost));
         for (from, to, cost) in costs.listed.iter().filter_map(in_use) {
             from.into_iter().chain(to).for_each(|id| is_listed[id as usize] = true);
             match (from, to) {

@@ -92,7 +92,7 @@ impl OperationTable {
         let mut earlier = FxHashMap::default();
         for row in body.iter().filter(|row| Layout::of_header(row, value_name).is_none()) {
             let row = layout.read(row, value_name).map_err(|cause| table.fault(row.line, cause))?;
-            match earlier.insert(row.operation, (row.line, row.value)) {
+            match earlier.insert(row.operation.clone(), (row.line, row.value)) {
                 None => table.rows.push(row),
                 Some((_, value)) if value == row.value => {}
                 Some((line, _)) => {
@@ -118,7 +118,9 @@ impl Costs {
         let mut costs = Self::default();
         // A model's row for termination is no edit.
         for row in table.rows.iter().filter(|row| row.operation != (None, None)) {
-            costs.set(row.operation, row.value).map_err(|error| table.fault(row.line, error.cause()))?;
+            costs
+                .set(row.operation.clone(), row.value)
+                .map_err(|error| table.fault(row.line, error.cause()))?;
         }
         Ok(costs)
     }
@@ -129,20 +131,20 @@ fn column(header: &Row, name: &str) -> Option<usize> {
 }
 
 /// A label as a table spells it: in braces if it would otherwise be misread, as when it is empty.
-pub fn operation_cell(label: Option<Label>) -> String {
+pub fn operation_cell(label: Option<&Label>) -> String {
     let Some(label) = label else { return String::new() };
-    if self::label(label.as_str().trim()) == Some(label) {
+    if self::label(label.as_str().trim()).as_ref() == Some(label) {
         return label.to_string();
     }
     let mut node = TreeBuilder::default();
-    node.open(label, 0);
+    node.open(label.clone(), 0);
     node.close().map(|tree| tree.to_string()).unwrap_or_default()
 }
 
 fn label(cell: &str) -> Option<Label> {
     let in_braces = cell.starts_with('{').then(|| cell.parse::<Tree>().ok()).flatten();
     match in_braces {
-        Some(tree) if tree.len() == 1 => Some(tree.label(0)),
+        Some(tree) if tree.len() == 1 => Some(tree.label(0).clone()),
         _ => (!cell.is_empty()).then(|| Label::new(cell)),
     }
 }
@@ -205,7 +207,7 @@ mod tests {
     #[test]
     fn every_label_survives_its_cell() {
         for text in ["a", "", " a", "{}", "{a}", "{urn:x}a", "a\\"] {
-            assert_eq!(label(operation_cell(Some(text.into())).trim()), Some(text.into()));
+            assert_eq!(label(operation_cell(Some(&text.into())).trim()), Some(text.into()));
         }
     }
 }

@@ -81,52 +81,42 @@ impl Script {
     }
 
     /// The edits in document order, given the trees and costs that the script was made for.
-    pub fn edits(&self, trees: [&Tree; 2], costs: &Costs) -> Vec<Edit> {
-        let sides = [
-            Side::new(trees[0], self.mapping.iter().copied()),
-            Side::new(trees[1], self.mapping.iter().map(|&(a, b)| (b, a))),
-        ];
+    pub fn edits(&self, [a, b]: [&Tree; 2], costs: &Costs) -> Vec<Edit> {
+        let source = MappedTree::new(a, self.mapping.iter().copied());
+        let target = MappedTree::new(b, self.mapping.iter().map(|&(from, to)| (to, from)));
+        let (mut source_rest, mut target_rest) = (&source.preorder[..], &target.preorder[..]);
+        let (mut last_source, mut last_target) = (a.root(), b.root());
         let mut edits = Vec::new();
-        let (mut next, mut last_kept) = ([0, 0], trees.map(Tree::root));
         loop {
-            for own in 0..2 {
-                while let Some(&node) =
-                    sides[own].preorder.get(next[own]).filter(|&&node| sides[own].partners[node].is_none())
-                {
-                    edits.push(gap(&sides, own, node, last_kept[1 - own], costs));
-                    next[own] += edits[edits.len() - 1].nodes;
-                }
+            while let Some(gap) = source.take_gap(&mut source_rest) {
+                edits.push(Edit {
+                    action: if gap.is_whole { Action::Delete } else { Action::Unwrap },
+                    nodes: gap.labels.len(),
+                    cost: decimal_sum(gap.labels.iter().map(|label| costs.between(Some(label), None))),
+                    sites: [source.site(gap.node), target.vacancy(gap.container, last_target)],
+                });
             }
-            // A mapping keeps preorder, so both sides now stand at one kept node, or at their ends.
-            let (Some(&a), Some(&b)) = (sides[0].preorder.get(next[0]), sides[1].preorder.get(next[1]))
-            else {
+            while let Some(gap) = target.take_gap(&mut target_rest) {
+                edits.push(Edit {
+                    action: if gap.is_whole { Action::Insert } else { Action::Wrap },
+                    nodes: gap.labels.len(),
+                    cost: decimal_sum(gap.labels.iter().map(|label| costs.between(None, Some(label)))),
+                    sites: [source.vacancy(gap.container, last_source), target.site(gap.node)],
+                });
+            }
+            // A mapping keeps preorder, so both trees now stand at one kept node, or at their ends.
+            let (Some(&i), Some(&j)) = (source_rest.split_off_first(), target_rest.split_off_first()) else {
                 return edits;
             };
-            let (from, to) = (trees[0].label(a), trees[1].label(b));
-            let cost = costs.of((Some(from), Some(to)));
+            let (from, to) = (a.label(i), b.label(j));
+            let cost = costs.between(Some(from), Some(to));
             if from != to || cost > 0.0 {
                 let action = if from == to { Action::Keep } else { Action::Relabel };
-                edits.push(Edit { action, nodes: 1, cost, sites: [sides[0].site(a), sides[1].site(b)] });
+                edits.push(Edit { action, nodes: 1, cost, sites: [source.site(i), target.site(j)] });
             }
-            (next, last_kept) = (next.map(|place| place + 1), [a, b]);
+            (last_source, last_target) = (i, j);
         }
     }
-}
-
-/// The deletion (`own` is 0) or insertion of `node`, which comes after `last_kept` of the other tree.
-fn gap(sides: &[Side; 2], own: usize, node: usize, last_kept: usize, costs: &Costs) -> Edit {
-    let (side, other) = (&sides[own], &sides[1 - own]);
-    let first = side.tree.first_descendant(node);
-    let is_whole = side.kept_before[first] == side.kept_before[node];
-    let labels = &side.tree.labels()[if is_whole { first } else { node }..=node];
-    let cost = |&label: &Label| costs.of(if own == 0 { (Some(label), None) } else { (None, Some(label)) });
-    let container = side.ancestors(node).find_map(|ancestor| side.partners[ancestor]);
-    let path = container.map_or_else(|| "/".into(), |container| other.path(container));
-    let mut sites = [side.site(node), Site { label: None, path, line: other.tree.line(last_kept) }];
-    sites.swap(0, own);
-    let action =
-        [[Action::Unwrap, Action::Delete], [Action::Wrap, Action::Insert]][own][usize::from(is_whole)];
-    Edit { action, nodes: labels.len(), cost: decimal_sum(labels.iter().map(cost)), sites }
 }
 
 /// Adds up so that three times 0.1 is 0.3.
@@ -135,8 +125,19 @@ fn decimal_sum(costs: impl Iterator<Item = f64>) -> f64 {
     format!("{sum:.12e}").parse().unwrap_or(sum)
 }
 
-/// One of the two trees, ready to say where its nodes are.
-struct Side<'a> {
+/// A node that only one of the trees has.
+struct Gap<'a> {
+    node: usize,
+    /// Whether none of its descendants is kept either.
+    is_whole: bool,
+    /// Those of its subtree if that goes whole, and otherwise its own.
+    labels: &'a [Label],
+    /// The partner of its nearest kept ancestor.
+    container: Option<usize>,
+}
+
+/// One of the two trees, ready to say where its nodes are and what becomes of them.
+struct MappedTree<'a> {
     tree: &'a Tree,
     partners: Vec<Option<usize>>,
     /// How many earlier nodes are kept.
@@ -147,28 +148,32 @@ struct Side<'a> {
     numbers: Vec<u32>,
 }
 
-impl<'a> Side<'a> {
+impl<'a> MappedTree<'a> {
     fn new(tree: &'a Tree, mapping: impl Iterator<Item = (usize, usize)>) -> Self {
         let mut partners = vec![None; tree.len()];
         mapping.for_each(|(own, other)| partners[own] = Some(other));
-        let count_kept = |count: &mut u32, partner: &Option<usize>| {
-            Some(std::mem::replace(count, *count + u32::from(partner.is_some())))
-        };
-        let kept_before = partners.iter().scan(0, count_kept).collect();
+        let (mut kept_before, mut kept) = (Vec::with_capacity(tree.len()), 0);
         let mut parents = vec![None; tree.len()];
-        (0..tree.len())
-            .for_each(|node| tree.children_reversed(node).for_each(|child| parents[child] = Some(node)));
-        let mut numbers = vec![0; tree.len()];
-        let mut elders = FxHashMap::default();
-        for node in 0..tree.len() {
-            if let Some(elder) = elders.insert((parents[node], tree.label(node)), node) {
-                numbers[elder] = numbers[elder].max(1);
-                numbers[node] = numbers[elder] + 1;
-            }
+        for (node, partner) in partners.iter().enumerate() {
+            kept_before.push(kept);
+            kept += u32::from(partner.is_some());
+            tree.children_reversed(node).for_each(|child| parents[child] = Some(node));
         }
         let opened = |visit| if let Visit::Open(node) = visit { Some(node) } else { None };
         let preorder = tree.walk(tree.root()).filter_map(opened).collect();
-        Self { tree, partners, kept_before, preorder, parents, numbers }
+        Self { tree, partners, kept_before, preorder, numbers: sibling_numbers(tree, &parents), parents }
+    }
+
+    /// Takes the gap, if there is one, from the front of the `rest` of the preorder.
+    fn take_gap(&self, rest: &mut &[usize]) -> Option<Gap<'a>> {
+        let node = rest.first().copied().filter(|&node| self.partners[node].is_none())?;
+        let first_descendant = self.tree.first_descendant(node);
+        let is_whole = self.kept_before[first_descendant] == self.kept_before[node];
+        let first = if is_whole { first_descendant } else { node };
+        let labels = &self.tree.labels()[first..=node];
+        *rest = &rest[labels.len()..];
+        let container = self.ancestors(node).find_map(|ancestor| self.partners[ancestor]);
+        Some(Gap { node, is_whole, labels, container })
     }
 
     /// `node` and its ancestors, upwards.
@@ -185,6 +190,25 @@ impl<'a> Side<'a> {
     }
 
     fn site(&self, node: usize) -> Site {
-        Site { label: Some(self.tree.label(node)), path: self.path(node), line: self.tree.line(node) }
+        Site { label: Some(self.tree.label(node).clone()), path: self.path(node), line: self.tree.line(node) }
     }
+
+    /// Where a node of the other tree would stand in this one.
+    fn vacancy(&self, container: Option<usize>, last_kept: usize) -> Site {
+        let path = container.map_or_else(|| "/".into(), |container| self.path(container));
+        Site { label: None, path, line: self.tree.line(last_kept) }
+    }
+}
+
+/// See [`MappedTree::numbers`].
+fn sibling_numbers(tree: &Tree, parents: &[Option<usize>]) -> Vec<u32> {
+    let mut numbers = vec![0; tree.len()];
+    let mut elders = FxHashMap::default();
+    for (node, parent) in parents.iter().enumerate() {
+        if let Some(elder) = elders.insert((parent, tree.label(node)), node) {
+            numbers[elder] = numbers[elder].max(1);
+            numbers[node] = numbers[elder] + 1;
+        }
+    }
+    numbers
 }

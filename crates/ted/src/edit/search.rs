@@ -139,6 +139,9 @@ impl<O: Observer> Search<'_, O> {
         &self,
         queries: impl IndexedParallelIterator<Item = &'q Query>,
     ) -> Vec<Option<Vec<Neighbour>>> {
+        if self.engine.cancellation.is_cancelled() {
+            return queries.map(|_| Some(Vec::new())).collect();
+        }
         let mut hunts: Vec<Hunt> = queries.map(|query| self.begin(query)).collect();
         let size = |hunt: &Hunt| self.engine.trees[hunt.query.tree].forest.len();
         let short = hunts.partition_point(|hunt| size(hunt) <= LONGEST_STRING);
@@ -220,7 +223,8 @@ impl<O: Observer> Search<'_, O> {
             let mut passed = vec![0; hunts.len()];
             for (&b, lanes) in self.targets.iter().zip(lanes_of) {
                 let is_aligned = lanes.count_ones() as usize >= worth
-                    && engine.trees[b].forest.len() <= 4 * LONGEST_STRING;
+                    && engine.trees[b].forest.len() <= 4 * LONGEST_STRING
+                    && !engine.cancellation.is_cancelled();
                 if is_aligned {
                     aligner.align(engine.trees[b].labels(is_mirrored));
                 }
@@ -272,8 +276,8 @@ impl<O: Observer> Search<'_, O> {
                 if !engine.is_tame(b) {
                     return self.distance(a, b, limit);
                 }
-                meet(engine.trees[b].visitor(), &mut gains);
-                engine.value(a, b, engine.replacing(a, b) - gains[0])
+                let met = meet(engine.trees[b].visitor(), &mut gains);
+                met.map_or(f64::NAN, |()| engine.value(a, b, engine.replacing(a, b) - gains[0]))
             };
             hunt.measure(most, 1, |ranks, limit| {
                 ranks.iter().map(|&(_, column)| distance(self.targets[column], limit)).collect()

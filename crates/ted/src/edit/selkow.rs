@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use dtdsim_core::Result;
+use dtdsim_core::progress::Cancellation;
 use rustc_hash::FxHashMap;
 
 use super::forest::Forest;
@@ -87,26 +89,38 @@ pub(super) struct Selkow<'a> {
     gaps: u32,
     remembered: FxHashMap<[u32; 2], u64>,
     rows: Vec<u64>,
+    cancellation: &'a Cancellation,
 }
 
 impl<'a> Selkow<'a> {
     /// Finds the best gain, in bands that widen until one is known to hold it.
-    pub fn solve(trees: [&Forest; 2], families: [&'a Family; 2], gains: &'a Gains) -> (u64, Self) {
+    pub fn solve(
+        trees: [&Forest; 2],
+        families: [&'a Family; 2],
+        gains: &'a Gains,
+        cancellation: &'a Cancellation,
+    ) -> Result<(u64, Self)> {
         let [a, b] = trees;
-        let mut selkow =
-            Self { families, gains, gaps: 0, remembered: FxHashMap::default(), rows: Vec::new() };
+        let mut selkow = Self {
+            families,
+            gains,
+            gaps: 0,
+            remembered: FxHashMap::default(),
+            rows: Vec::new(),
+            cancellation,
+        };
         let (mut gaps, mut affordable) = (a.len().abs_diff(b.len()) + 16, None);
         loop {
             let is_whole = 8 * gaps >= a.len().max(b.len());
             selkow.gaps = if is_whole { u32::MAX } else { gaps as u32 };
             selkow.remembered.clear();
-            let gain = selkow.gain(families.map(|family| family.root));
+            let gain = selkow.gain(families.map(|family| family.root))?;
             if is_whole {
-                return (gain, selkow);
+                return Ok((gain, selkow));
             }
             let affordable = affordable.get_or_insert_with(|| Affordable::new(gains, a, b));
             match affordable.gaps(gains.replacing(&a.labels, &b.labels) - gain) {
-                needed if needed <= gaps => return (gain, selkow),
+                needed if needed <= gaps => return Ok((gain, selkow)),
                 needed => gaps = needed.min(4 * gaps),
             }
         }
@@ -130,11 +144,13 @@ impl<'a> Selkow<'a> {
         self.remembered.get(&key([a, b])?).copied()
     }
 
-    fn gain(&mut self, pair: [Child; 2]) -> u64 {
+    fn gain(&mut self, pair: [Child; 2]) -> Result<u64> {
         let mut finished = self.at_once(pair);
         let mut open = Vec::from_iter(finished.is_none().then(|| self.begin(pair)));
         while let Some(alignment) = open.last_mut() {
-            if let Some(inner) = self.resume(alignment, finished.take()) {
+            let awaited = self.resume(alignment, finished.take());
+            self.cancellation.check()?;
+            if let Some(inner) = awaited {
                 open.push(self.begin(inner));
                 continue;
             }
@@ -150,7 +166,7 @@ impl<'a> Selkow<'a> {
             finished = Some(gain);
             open.pop();
         }
-        finished.unwrap_or(0)
+        Ok(finished.unwrap_or(0))
     }
 
     #[inline(always)]
@@ -161,12 +177,12 @@ impl<'a> Selkow<'a> {
         Alignment { parents, row, child: 0, partners, diagonal: 0 }
     }
 
-    /// Goes on with an alignment to its end, or to a pair of subtrees whose gain is unknown.
+    /// Goes on with an alignment until it ends, is cancelled, or needs the unknown gain of two subtrees.
     /// The next call is to be given that gain as `awaited`.
     fn resume(&mut self, alignment: &mut Alignment, mut awaited: Option<u64>) -> Option<[Child; 2]> {
         let first = self.families[0].children(alignment.parents[0]);
         let second = self.families[1].children(alignment.parents[1]);
-        loop {
+        while !self.cancellation.is_cancelled() {
             let child = first[alignment.child];
             for partner in alignment.partners.clone() {
                 let Some(gain) = awaited.take().or_else(|| self.at_once([child, second[partner]])) else {
@@ -185,6 +201,7 @@ impl<'a> Selkow<'a> {
             row[filled..=alignment.partners.end].fill(last);
             alignment.diagonal = row[alignment.partners.start];
         }
+        None
     }
 
     /// The memory that [`Self::mapping`] takes at most.
@@ -196,28 +213,29 @@ impl<'a> Selkow<'a> {
     }
 
     /// A mapping with the gain that [`Self::solve`] found.
-    pub fn mapping(&mut self) -> Mapping {
+    pub fn mapping(&mut self) -> Result<Mapping> {
         let roots = self.families.map(|family| family.root);
-        let mut pending = Vec::from_iter((self.gain(roots) > 0).then_some(roots));
+        let mut pending = Vec::from_iter((self.gain(roots)? > 0).then_some(roots));
         let mut mapping = Mapping::new();
         while let Some(parents) = pending.pop() {
             mapping.push((parents[0].node as usize, parents[1].node as usize));
-            pending.extend(self.aligned_children(parents));
+            pending.extend(self.aligned_children(parents)?);
         }
-        mapping
+        Ok(mapping)
     }
 
-    fn aligned_children(&mut self, parents: [Child; 2]) -> Vec<[Child; 2]> {
+    fn aligned_children(&mut self, parents: [Child; 2]) -> Result<Vec<[Child; 2]>> {
         let [first, second] = [0, 1].map(|side| self.families[side].children(parents[side]));
         // Each row has its first column and its cells. Past its last cell it stays level.
         let mut rows = vec![(0, vec![0])];
         let cell =
             |(start, cells): &(usize, Vec<u64>), column: usize| cells[(column - start).min(cells.len() - 1)];
         for &child in first {
+            self.cancellation.check()?;
             let (partners, above) = (self.partners(child, second), &rows[rows.len() - 1]);
             let mut cells = vec![cell(above, partners.start)];
             for partner in partners.clone() {
-                let mapped = cell(above, partner) + self.gain([child, second[partner]]);
+                let mapped = cell(above, partner) + self.gain([child, second[partner]])?;
                 cells.push(mapped.max(cell(above, partner + 1)).max(cells[cells.len() - 1]));
             }
             rows.push((partners.start, cells));
@@ -235,6 +253,6 @@ impl<'a> Selkow<'a> {
                 }
             }
         }
-        pairs
+        Ok(pairs)
     }
 }

@@ -11,9 +11,12 @@ use super::selkow::Family;
 #[derive(Debug)]
 pub(super) struct Subject {
     pub forest: Forest,
+    /// See [`Forest::spans`].
     pub spans: [u64; 2],
-    /// The cost of deleting all of it, and of inserting all of it.
-    pub whole: [u64; 2],
+    /// The cost of deleting all of it.
+    pub deleting: u64,
+    /// The cost of inserting all of it.
+    pub inserting: u64,
     plans: dense::Plans,
     family: OnceLock<Box<Family>>,
     mirrored_labels: OnceLock<Vec<LabelId>>,
@@ -21,10 +24,10 @@ pub(super) struct Subject {
 
 impl Subject {
     pub fn new(forest: Forest, gains: &Gains) -> Self {
-        let whole = [gains.replacing(&forest.labels, &[]), gains.replacing(&[], &forest.labels)];
         Self {
             spans: forest.spans(),
-            whole,
+            deleting: gains.replacing(&forest.labels, &[]),
+            inserting: gains.replacing(&[], &forest.labels),
             forest,
             plans: dense::Plans::default(),
             family: OnceLock::new(),

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use dtdsim_core::Result;
 use rayon::prelude::*;
 
 use super::dense::Batch;
@@ -17,6 +18,10 @@ const MOST_COLUMNS_PER_NODE: u64 = 24;
 
 /// A pair that takes less, in nanoseconds, is not worth queueing.
 const LEAST_QUEUED: f64 = 20_000.0;
+/// Threads on one pair lose about a third of their speed to waiting for each other.
+const SHARING_OVERHEAD: f64 = 1.5;
+/// Enough jobs to even out their lengths.
+const JOBS_PER_FURTHER_THREAD: usize = 4;
 
 /// One row of a table of distances.
 #[derive(Clone, Debug)]
@@ -34,8 +39,12 @@ impl Query {
     }
 }
 
-/// A distance, with its query and its place among the targets.
-type Cell = (usize, usize, f64);
+/// A distance, with its query's row and its target's column.
+struct Entry {
+    row: usize,
+    column: usize,
+    distance: f64,
+}
 
 impl Engine {
     /// For each tree, its distance to each later one, or NaN where the pair does not fit in memory.
@@ -73,7 +82,7 @@ impl Engine {
         order.sort_by_cached_key(|&index| Reverse(time(index) as u64));
         let outlasts = |&&index: &&usize| {
             rest -= time(index);
-            time(index) * (threads - 1) as f64 > 1.5 * rest.max(0.0)
+            time(index) * (threads - 1) as f64 > SHARING_OVERHEAD * rest.max(0.0)
         };
         let (alone, shared) = order.split_at(order.iter().take_while(outlasts).count());
         let mut found: Vec<_> = alone.iter().map(|&index| distance(index, threads)).collect();
@@ -85,6 +94,9 @@ impl Engine {
     }
 
     pub(super) fn observed(&self, a: usize, b: usize, request: Request, observer: &impl Observer) -> f64 {
+        if self.cancellation.is_cancelled() {
+            return f64::NAN;
+        }
         let answer = self.compare(a, b, request).map_err(|error| observer.failed(a, b, error));
         answer.map_or(f64::NAN, |(units, _)| self.value(a, b, units))
     }
@@ -98,10 +110,11 @@ impl Engine {
     ) -> Vec<Vec<f64>> {
         let start = queries.iter().map(|query| query.among.start).min().unwrap_or(0);
         let end = queries.iter().map(|query| query.among.end).max().unwrap_or(0);
-        let sheet = Sheet { engine: self, queries, targets, observer };
+        let filling = Filling { engine: self, queries, targets, observer };
 
         let mut table: Vec<_> = queries.iter().map(|query| vec![f64::NAN; query.among.len()]).collect();
-        let mut enter = |(row, column, value): Cell| table[row][column - queries[row].among.start] = value;
+        let mut enter =
+            |Entry { row, column, distance }| table[row][column - queries[row].among.start] = distance;
         let rows = |belongs: &dyn Fn(usize) -> bool| {
             Vec::from_iter((0..queries.len()).filter(|&row| belongs(queries[row].tree)))
         };
@@ -109,10 +122,12 @@ impl Engine {
             Vec::from_iter((start..end).filter(|&column| belongs(targets[column])))
         };
         let (is_small, is_tame) = (|tree| self.is_small(tree), |tree| self.is_tame(tree));
-        sheet.in_batches(&columns(&is_small), &rows(&is_tame), false).for_each(&mut enter);
-        sheet
-            .in_batches(&rows(&is_small), &columns(&|tree| is_tame(tree) && !is_small(tree)), true)
-            .for_each(&mut enter);
+        filling.in_batches(Batched::Columns, &columns(&is_small), &rows(&is_tame)).for_each(&mut enter);
+        let middling_columns = columns(&|tree| is_tame(tree) && !is_small(tree));
+        filling.in_batches(Batched::Rows, &rows(&is_small), &middling_columns).for_each(&mut enter);
+        if self.cancellation.is_cancelled() {
+            return table;
+        }
 
         let left_over = |row: usize| {
             let cells = queries[row].among.clone().zip(&table[row]);
@@ -144,70 +159,100 @@ impl Engine {
     /// A batch of `trees`, as the targets of edits or, if `is_reversed`, as their sources.
     pub(super) fn batch(&self, trees: &[usize], is_reversed: bool) -> Batch<'_> {
         let forests: Vec<_> = trees.iter().map(|&tree| &self.trees[tree].forest).collect();
-        Batch::new(&forests, &self.gains[usize::from(is_reversed)], self.kernels)
+        Batch::new(&forests, &self.gains[usize::from(is_reversed)], self.kernels, &self.cancellation)
+    }
+}
+
+/// Which trees of a table lie in batches, for the others to meet.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Batched {
+    Rows,
+    Columns,
+}
+
+impl Batched {
+    /// Where a member of a batch and a visitor meet, as a row and a column.
+    fn place(self, member: usize, visitor: usize) -> (usize, usize) {
+        match self {
+            Self::Rows => (member, visitor),
+            Self::Columns => (visitor, member),
+        }
     }
 }
 
 /// A table that is being filled.
-struct Sheet<'a, O> {
+struct Filling<'a, O> {
     engine: &'a Engine,
     queries: &'a [Query],
     targets: &'a [usize],
     observer: &'a O,
 }
 
-impl<O: Observer> Sheet<'_, O> {
-    /// The cells where columns `batched` meet rows `others` or, if `is_reversed`, rows meet columns.
+impl<O: Observer> Filling<'_, O> {
+    /// The entries where the `members` of batches meet `visitors`: rows and columns, or the reverse.
     fn in_batches(
         &self,
-        batched: &[usize],
-        others: &[usize],
-        is_reversed: bool,
-    ) -> impl Iterator<Item = Cell> + use<O> {
-        let (mut columns, enough) = (0, Batch::best_columns(&self.engine.gains[0]));
-        let batches: Vec<_> = (batched.split_inclusive(|&index| {
-            columns += self.engine.columns(self.tree(index, is_reversed));
-            columns >= enough && std::mem::take(&mut columns) > 0
-        }))
-        .collect();
-        // Laying a batch out is worth sharing, so the others are split only to give every thread work.
-        let parts = (4 * (rayon::current_num_threads() - 1)).div_ceil(batches.len().max(1)).max(1);
-        let jobs = batches.iter().flat_map(|&batch| {
-            others.chunks(others.len().div_ceil(parts).max(1)).map(move |part| (batch, part))
-        });
-        let jobs: Vec<_> = jobs.collect();
-        let cells: Vec<_> = jobs
-            .par_iter()
-            .with_max_len(1)
-            .map(|&(batch, part)| self.meet(batch, part, is_reversed))
-            .collect();
-        cells.into_iter().flatten()
+        batched: Batched,
+        members: &[usize],
+        visitors: &[usize],
+    ) -> impl Iterator<Item = Entry> + use<O> {
+        let batches = self.cut_into_batches(batched, members);
+        // Laying a batch out is worth sharing, so the visitors are split only to give every thread work.
+        let jobs_wanted = JOBS_PER_FURTHER_THREAD * (rayon::current_num_threads() - 1);
+        let jobs_per_batch = jobs_wanted.div_ceil(batches.len().max(1)).max(1);
+        let parties = visitors.chunks(visitors.len().div_ceil(jobs_per_batch).max(1));
+        let jobs = Vec::from_iter(
+            batches.iter().flat_map(|&batch| parties.clone().map(move |party| (batch, party))),
+        );
+        // A job fails only when it is cancelled, which the caller looks into.
+        let run = |&(batch, party)| self.meet(batched, batch, party).unwrap_or_default();
+        let entries: Vec<_> = jobs.par_iter().with_max_len(1).map(run).collect();
+        entries.into_iter().flatten()
     }
 
-    fn tree(&self, index: usize, is_row: bool) -> usize {
-        if is_row { self.queries[index].tree } else { self.targets[index] }
-    }
-
-    fn meet(&self, batch: &[usize], others: &[usize], is_reversed: bool) -> Vec<Cell> {
-        let cell = |own: usize, other: usize| {
-            let (row, column) = if is_reversed { (own, other) } else { (other, own) };
-            self.queries[row].among.contains(&column).then_some((row, column))
+    fn cut_into_batches<'m>(&self, batched: Batched, members: &'m [usize]) -> Vec<&'m [usize]> {
+        let enough_columns = Batch::best_columns(&self.engine.gains[0]);
+        let mut columns = 0;
+        let fills_a_batch = |&member: &usize| {
+            columns += self.engine.columns(self.member_tree(batched, member));
+            let is_full = columns >= enough_columns;
+            if is_full {
+                columns = 0;
+            }
+            is_full
         };
-        let trees: Vec<_> = batch.iter().map(|&own| self.tree(own, is_reversed)).collect();
+        members.split_inclusive(fills_a_batch).collect()
+    }
 
-        let (mut cells, mut gains) = (Vec::new(), Vec::new());
-        self.engine.batch(&trees, is_reversed).open(|meet| {
-            for &other in others.iter().filter(|&&other| batch.iter().any(|&own| cell(own, other).is_some()))
-            {
-                meet(self.engine.trees[self.tree(other, !is_reversed)].visitor(), &mut gains);
-                cells.extend(batch.iter().zip(&gains).filter_map(|(&own, gain)| {
-                    let (row, column) = cell(own, other)?;
+    fn member_tree(&self, batched: Batched, member: usize) -> usize {
+        if batched == Batched::Rows { self.queries[member].tree } else { self.targets[member] }
+    }
+
+    fn visitor_tree(&self, batched: Batched, visitor: usize) -> usize {
+        if batched == Batched::Rows { self.targets[visitor] } else { self.queries[visitor].tree }
+    }
+
+    fn meet(&self, batched: Batched, batch: &[usize], visitors: &[usize]) -> Result<Vec<Entry>> {
+        let engine = self.engine;
+        engine.cancellation.check()?;
+        let is_asked = |&(row, column): &(usize, usize)| self.queries[row].among.contains(&column);
+        let is_needed =
+            |&&visitor: &&usize| batch.iter().any(|&member| is_asked(&batched.place(member, visitor)));
+        let trees = Vec::from_iter(batch.iter().map(|&member| self.member_tree(batched, member)));
+
+        let (mut entries, mut gains) = (Vec::new(), Vec::new());
+        engine.batch(&trees, batched == Batched::Rows).open(|meet| -> Result<()> {
+            for &visitor in visitors.iter().filter(is_needed) {
+                meet(engine.trees[self.visitor_tree(batched, visitor)].visitor(), &mut gains)?;
+                entries.extend(batch.iter().zip(&gains).filter_map(|(&member, gain)| {
+                    let (row, column) = Some(batched.place(member, visitor)).filter(is_asked)?;
                     let (a, b) = (self.queries[row].tree, self.targets[column]);
-                    Some((row, column, self.engine.value(a, b, self.engine.replacing(a, b) - gain)))
+                    Some(Entry { row, column, distance: engine.value(a, b, engine.replacing(a, b) - gain) })
                 }));
             }
-        });
-        self.observer.advanced(cells.len());
-        cells
+            Ok(())
+        })?;
+        self.observer.advanced(entries.len());
+        Ok(entries)
     }
 }

@@ -1,14 +1,15 @@
 //! Following a long computation.
 
-use dtdsim_core::Error;
 use dtdsim_core::diagnostics::Diagnostics;
+use dtdsim_core::progress::Meter;
 use dtdsim_core::tree::NamedTree;
+use dtdsim_core::{Error, ErrorKind};
 
 /// Hears how a long computation is going, from any thread.
 pub trait Observer: Sync {
     /// This many more pairs are dealt with.
     fn advanced(&self, _pairs: usize) {}
-    /// A pair did not fit in memory, and is left without a value.
+    /// A pair did not fit in memory or was cancelled, and is left without a value.
     fn failed(&self, _a: usize, _b: usize, _error: Error) {}
 }
 
@@ -21,15 +22,18 @@ pub struct Watch<'a> {
     /// Where failures go.
     pub diagnostics: &'a Diagnostics,
     /// Counts pairs.
-    pub bar: dtdsim_core::progress::Meter,
+    pub meter: Meter,
 }
 
 impl Observer for Watch<'_> {
     fn advanced(&self, pairs: usize) {
-        self.bar.advance(pairs as u64);
+        self.meter.advance(pairs as u64);
     }
 
     fn failed(&self, a: usize, b: usize, error: Error) {
+        if error.kind() == ErrorKind::Cancelled {
+            return;
+        }
         let pair = format!("{} and {}", self.trees[a].name, self.trees[b].name);
         self.diagnostics.broken(error.in_file(pair));
     }

@@ -24,19 +24,19 @@ impl Alphabet {
     }
 
     /// The code of a label in the alphabet, or of no node.
-    pub fn code(&self, label: Option<Label>) -> Option<usize> {
-        label.map_or(Some(NO_NODE), |label| self.codes.get(&label).copied())
+    pub fn code(&self, label: Option<&Label>) -> Option<usize> {
+        label.map_or(Some(NO_NODE), |label| self.codes.get(label).copied())
     }
 
-    pub fn label(&self, code: usize) -> Option<Label> {
-        code.checked_sub(1).map(|index| self.labels[index])
+    pub fn label(&self, code: usize) -> Option<&Label> {
+        code.checked_sub(1).map(|index| &self.labels[index])
     }
 }
 
-impl FromIterator<Label> for Alphabet {
-    fn from_iter<I: IntoIterator<Item = Label>>(labels: I) -> Self {
-        let mut labels = Vec::from_iter(FxHashSet::from_iter(labels));
+impl<'a> FromIterator<&'a Label> for Alphabet {
+    fn from_iter<I: IntoIterator<Item = &'a Label>>(labels: I) -> Self {
+        let mut labels = Vec::from_iter(FxHashSet::from_iter(labels).into_iter().cloned());
         labels.sort_unstable();
-        Self { codes: labels.iter().copied().zip(1..).collect(), labels }
+        Self { codes: labels.iter().cloned().zip(1..).collect(), labels }
     }
 }

@@ -29,7 +29,7 @@ pub fn in_classes(inputs: Vec<(String, Vec<NamedTree>)>) -> Vec<NamedTree> {
     let of_input = |(name, trees): (String, Vec<NamedTree>)| {
         trees
             .into_iter()
-            .map(move |named| NamedTree { class: named.class.or(Some(Label::new(&name))), ..named })
+            .map(move |named| NamedTree { class: named.class.or_else(|| Some(Label::new(&name))), ..named })
     };
     inputs.into_iter().flat_map(of_input).collect()
 }
@@ -37,7 +37,7 @@ pub fn in_classes(inputs: Vec<(String, Vec<NamedTree>)>) -> Vec<NamedTree> {
 /// The places of the trees of each class.
 pub(super) fn members(trees: &[NamedTree]) -> Result<Vec<Vec<usize>>> {
     let mut places = Vec::from_iter(0..trees.len());
-    places.sort_by_key(|&place| trees[place].class);
+    places.sort_by_key(|&place| &trees[place].class);
     let classes: Vec<_> = places.chunk_by(|&a, &b| trees[a].class == trees[b].class).map(Vec::from).collect();
     if classes.len() == trees.len() {
         return Err(Error::usage(
@@ -57,18 +57,22 @@ pub(super) fn pairs(
 ) -> Result<Vec<(usize, usize)>> {
     let forest = Vec::from_iter(trees.iter().map(|named| &named.tree));
     let metric = match pairing {
-        Pairing::Nearest => Metric::Exact(Engine::new(&forest, &Costs::default(), settings.ops).into()),
+        Pairing::Nearest => {
+            let engine = Engine::new(&forest, &Costs::default(), settings.ops);
+            Metric::Exact(engine.with_cancellation(diagnostics.cancellation()).into())
+        }
         Pairing::Paper => {
             let mut uniform = Model::blank(alphabet(trees), alphabet(trees), settings.clone())?;
             uniform.table.fill(1.0 / uniform.table.len() as f64);
-            Metric::Stochastic(Scorer::new(&forest, &uniform, Score::Joint).into())
+            let scorer = Scorer::new(&forest, &uniform, Score::Joint);
+            Metric::Stochastic(scorer.with_cancellation(diagnostics.cancellation()).into())
         }
     };
     let classes = members(trees)?;
-    let bar = diagnostics.progress("pairing", classes.iter().map(|class| class.len().pow(2) as u64).sum());
-    let (watch, mut pairs) = (Watch { trees, diagnostics, bar }, Vec::new());
+    let meter = diagnostics.progress("pairing", classes.iter().map(|class| class.len().pow(2) as u64).sum());
+    let (watch, mut pairs) = (Watch { trees, diagnostics, meter }, Vec::new());
     for class in &classes {
-        let partners = metric.nearest(class, class, 1, &watch);
+        let partners = metric.nearest(class, class, 1, &watch)?;
         pairs.extend(
             class.iter().zip(partners).filter_map(|(&tree, found)| Some((tree, found.first()?.tree))),
         );

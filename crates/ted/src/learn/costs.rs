@@ -4,7 +4,7 @@ use dtdsim_core::Result;
 
 use super::alphabet::NO_NODE;
 use super::model::Model;
-use super::square::{Side, Square};
+use super::square::{Role, Square};
 use crate::edit::{Costs, Unlisted};
 
 impl Model {
@@ -15,11 +15,11 @@ impl Model {
     pub fn costs(&self) -> Result<Costs> {
         let square = Square::new(self);
         let surprise = |probability: f64| -(probability * self.settings.shape_weight).ln();
-        let halves = |side| -> Vec<f64> {
-            let halves = square.partners(side).into_iter().map(|(_, likeliest)| surprise(likeliest) / 2.0);
+        let halves = |role| -> Vec<f64> {
+            let halves = square.partners(role).into_iter().map(|(_, likeliest)| surprise(likeliest) / 2.0);
             std::iter::once(0.0).chain(halves.skip(1)).collect()
         };
-        let (of_sources, of_targets) = (halves(Side::Source), halves(Side::Target));
+        let (of_sources, of_targets) = (halves(Role::Source), halves(Role::Target));
         let cost = |from: usize, to: usize| {
             let cost = surprise(square.table[(from, to)]) - of_sources[from] - of_targets[to];
             // The digits past these are noise, and would keep round costs out of narrow lanes.
@@ -31,7 +31,10 @@ impl Model {
             [cost(unseen, NO_NODE), cost(NO_NODE, unseen)].map(|cost| (cost * 10.0).round() / 10.0);
         let mut costs = Costs::with_unlisted(Unlisted { delete, insert, relabel: f64::INFINITY, keep: 0.0 })?;
         for (from, to) in (0..unseen).flat_map(|from| (0..unseen).map(move |to| (from, to))).skip(1) {
-            costs.set((square.alphabet.label(from), square.alphabet.label(to)), cost(from, to))?;
+            costs.set(
+                (square.alphabet.label(from).cloned(), square.alphabet.label(to).cloned()),
+                cost(from, to),
+            )?;
         }
         Ok(costs)
     }

@@ -20,10 +20,10 @@ pub(super) fn expect(
     diagnostics: &Diagnostics,
 ) -> Result<(f64, DMatrix<f64>)> {
     let weights = Weights::new(&model.table, model.settings.shape_weight);
-    let bar = diagnostics.progress("training", pairs.len() as u64);
+    let meter = diagnostics.progress("training", pairs.len() as u64);
     let (mut log_likelihood, mut counts) = (0.0, model.table.map(|_| 0.0));
     for batch in pairs.chunks(BATCH) {
-        let expect = |&pair| workspace.expectation(pair, &weights).inspect(|_| bar.advance(1));
+        let expect = |&pair| workspace.expectation(pair, &weights).inspect(|_| meter.advance(1));
         for expectation in batch.par_iter().with_max_len(1).map(expect).collect::<Vec<_>>() {
             let expectation = expectation?;
             log_likelihood += expectation.ln_probability;

@@ -5,7 +5,6 @@ use dtdsim_core::Label;
 use super::alphabet::NO_NODE;
 use super::kernel::IMPOSSIBLE;
 use super::model::Model;
-use crate::edit::Operation;
 
 /// A model, extended to the operations that its table has no place for.
 ///
@@ -34,18 +33,18 @@ impl<'a> Extended<'a> {
         Self { model, deleted, inserted, kept }
     }
 
-    pub fn probability(&self, (from, to): Operation) -> f64 {
-        let listed = self.model.listed((from, to)).or_else(|| self.model.listed((to, from)));
+    pub fn probability(&self, from: Option<&Label>, to: Option<&Label>) -> f64 {
+        let listed = self.model.listed(from, to).or_else(|| self.model.listed(to, from));
         let probability = listed.unwrap_or_else(|| match (from, to) {
             (_, None) => self.deleted,
             (None, _) => self.inserted,
             _ if from == to => self.likeliest_with(from),
-            _ => self.probability((from, None)) * self.probability((None, to)),
+            _ => self.probability(from, None) * self.probability(None, to),
         });
         probability.max(IMPOSSIBLE)
     }
 
-    fn likeliest_with(&self, label: Option<Label>) -> f64 {
+    fn likeliest_with(&self, label: Option<&Label>) -> f64 {
         let Model { sources, targets, table, .. } = self.model;
         let as_source = sources.code(label).map(|from| table.row(from).max());
         as_source.or_else(|| targets.code(label).map(|to| table.column(to).max())).unwrap_or(self.kept)

@@ -47,7 +47,7 @@ impl Tabular for Model {
     fn rows(&self) -> impl Iterator<Item = Vec<Cell<'_>>> {
         let Settings { ops, shape_weight, view, .. } = &self.settings;
         let view = view.iter().flat_map(View::options).collect::<Vec<_>>().join(" ");
-        let cell = |label: Option<Label>| Cell::from(label.map(|label| operation_cell(Some(label))));
+        let cell = |label: Option<Label>| Cell::from(label.map(|label| operation_cell(Some(&label))));
         self.operations().into_iter().map(move |((from, to), probability)| {
             let ops = Cell::from(<&str>::from(ops));
             vec![cell(from), cell(to), probability.into(), (*shape_weight).into(), ops, view.clone().into()]
@@ -133,7 +133,7 @@ fn from_saved(file: &Path, text: &str) -> Result<Model> {
         )));
     }
     let Saved { settings, from, to, probabilities, .. } = serde_json::from_str(text).map_err(damaged)?;
-    let mut model = Model::blank(from.iter().copied().collect(), to.iter().copied().collect(), settings)?;
+    let mut model = Model::blank(from.iter().collect(), to.iter().collect(), settings)?;
     let (height, width) = model.table.shape();
     let has_shape = probabilities.len() == height && probabilities.iter().all(|row| row.len() == width);
     if !has_shape || model.sources.labels() != from || model.targets.labels() != to {
@@ -157,12 +157,13 @@ fn from_table(file: &Path, text: &str) -> Result<Model> {
         view: setting(&table, "view", |cell| View::from_options(cell.split_whitespace()))?
             .or_else(|| column(&table, "view").map(|_| View::default())),
     };
-    let sources: Alphabet = table.rows.iter().filter_map(|row| row.operation.0).collect();
-    let targets: Alphabet = table.rows.iter().filter_map(|row| row.operation.1).collect();
+    let sources: Alphabet = table.rows.iter().filter_map(|row| row.operation.0.as_ref()).collect();
+    let targets: Alphabet = table.rows.iter().filter_map(|row| row.operation.1.as_ref()).collect();
     let mut model = Model::blank(sources, targets, settings)?;
     for row in &table.rows {
         check_probability(row.value).map_err(|error| table.fault(row.line, error.cause()))?;
-        if let Some(codes) = model.sources.code(row.operation.0).zip(model.targets.code(row.operation.1)) {
+        let (from, to) = &row.operation;
+        if let Some(codes) = model.sources.code(from.as_ref()).zip(model.targets.code(to.as_ref())) {
             model.table[codes] = row.value;
         }
     }

@@ -22,6 +22,9 @@ pub fn search(
     wanted: Wanted,
     observer: &impl Observer,
 ) -> Vec<Neighbour> {
+    if scorer.cancellation().is_cancelled() {
+        return Vec::new();
+    }
     let by_rank =
         |a: &Neighbour, b: &Neighbour| a.distance.total_cmp(&b.distance).then(a.column.cmp(&b.column));
     let bound = |column| Neighbour {
@@ -56,6 +59,9 @@ pub fn search(
 }
 
 pub fn observed(scorer: &Scorer, a: usize, b: usize, observer: &impl Observer) -> f64 {
+    if scorer.cancellation().is_cancelled() {
+        return f64::NAN;
+    }
     let distance = scorer.distance(a, b).map_err(|error| observer.failed(a, b, error));
     observer.advanced(1);
     distance.unwrap_or(f64::NAN)

@@ -6,8 +6,7 @@ use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
-use super::alphabet::{Alphabet, NO_NODE};
-use super::kernel::IMPOSSIBLE;
+use super::alphabet::Alphabet;
 use crate::edit::{Operation, Ops};
 
 /// The most labels on either side of a model, whose table has a cell for each pair of them.
@@ -102,7 +101,7 @@ impl Model {
     }
 
     /// Whether `label` is on either side of the table.
-    pub fn has_seen(&self, label: Label) -> bool {
+    pub fn has_seen(&self, label: &Label) -> bool {
         self.sources.code(Some(label)).or(self.targets.code(Some(label))).is_some()
     }
 
@@ -126,43 +125,17 @@ impl Model {
     pub fn operations(&self) -> Vec<(Operation, f64)> {
         let codes =
             (0..self.sources.codes()).flat_map(|from| (0..self.targets.codes()).map(move |to| (from, to)));
-        let named = |(from, to)| ((self.sources.label(from), self.targets.label(to)), self.table[(from, to)]);
+        let named = |(from, to)| {
+            let operation = (self.sources.label(from).cloned(), self.targets.label(to).cloned());
+            (operation, self.table[(from, to)])
+        };
         let mut operations: Vec<_> = codes.map(named).collect();
         operations.sort_by(|(_, a), (_, b)| b.total_cmp(a));
         operations
     }
 
-    /// What becomes of each source label, and then of no node: the gist of the table.
-    pub fn fates(&self) -> Vec<Fate> {
-        let fate = |from| {
-            let row = self.table.row(from);
-            let skipped = usize::from(from == NO_NODE);
-            let total: f64 = row.iter().skip(skipped).sum();
-            let share = |to| (self.targets.label(to), row[to] / total.max(IMPOSSIBLE));
-            let mut outcomes: Vec<_> = (skipped..self.targets.codes()).map(share).collect();
-            outcomes.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-            Fate { from: self.sources.label(from), probability: total, outcomes }
-        };
-        let mut fates: Vec<Fate> = (1..self.sources.codes()).map(fate).collect();
-        // A conditional table gives all labels the same total, but for rounding.
-        fates.sort_by(|a, b| (b.probability as f32).total_cmp(&(a.probability as f32)));
-        fates.push(fate(NO_NODE));
-        fates
-    }
-
     /// The probability of an operation whose labels both have their place in the table.
-    pub(super) fn listed(&self, (from, to): Operation) -> Option<f64> {
+    pub(super) fn listed(&self, from: Option<&Label>, to: Option<&Label>) -> Option<f64> {
         Some(self.table[(self.sources.code(from)?, self.targets.code(to)?)])
     }
-}
-
-/// What a model does with one source label.
-#[derive(Debug)]
-pub struct Fate {
-    /// The label; `None` stands for insertions.
-    pub from: Option<Label>,
-    /// The probability of all its operations together.
-    pub probability: f64,
-    /// What it may become, with each outcome's share, likeliest first. `None` is deletion.
-    pub outcomes: Vec<(Option<Label>, f64)>,
 }

@@ -53,7 +53,8 @@ pub(super) fn train(
     }
     let mut model = Model::blank(alphabet(trees), alphabet(trees), training.settings.clone())?;
     let layouts = training.lay_out(trees, &model.sources)?;
-    let trainer = Trainer { trees, layouts, workspace: Workspace::default(), diagnostics };
+    let trainer =
+        Trainer { trees, layouts, workspace: Workspace::stopped_by(diagnostics.cancellation()), diagnostics };
     let mut random = Pcg64::seed_from_u64(training.seed);
     let costs = first_costs(&training.start, &model, &mut random)?;
     let mut embedding = Embedding::new(&costs, trainer.frequencies(costs.nrows()));
@@ -83,7 +84,7 @@ fn first_costs(start: &Start, model: &Model, random: &mut Pcg64) -> Result<DMatr
         Start::Random => model.table.map(|_| random.random_range(0.5..1.5)),
         Start::From(earlier) => {
             let (costs, label) = (earlier.costs()?, |code| model.sources.label(code));
-            let of = |a, b| costs.of((label(a), label(b)));
+            let of = |a, b| costs.between(label(a), label(b));
             // No two points lie further apart than this.
             let widest = |a, b| (of(a, NO_NODE).sqrt() + of(NO_NODE, b).sqrt()).powi(2);
             model.table.map_with_location(|a, b, _| of(a, b).min(widest(a, b)))
@@ -174,11 +175,13 @@ impl Trainer<'_> {
     fn anchors(&self, pool: &[usize], model: &Model) -> Result<Vec<Anchor>> {
         let Self { trees, diagnostics, .. } = *self;
         let forest = Vec::from_iter(trees.iter().map(|named| &named.tree));
-        let engine = Engine::new(&forest, &model.costs()?, model.settings.ops);
+        let engine = Engine::new(&forest, &model.costs()?, model.settings.ops)
+            .with_cancellation(diagnostics.cancellation());
         let queries =
             Vec::from_iter(pool.iter().zip(0..).map(|(&tree, place)| Query { tree, among: 0..place }));
-        let bar = diagnostics.progress("comparing", (pool.len() * (pool.len() - 1) / 2) as u64);
-        let triangle = engine.table(&queries, pool, &Watch { trees, diagnostics, bar });
+        let meter = diagnostics.progress("comparing", (pool.len() * (pool.len() - 1) / 2) as u64);
+        let triangle = engine.table(&queries, pool, &Watch { trees, diagnostics, meter });
+        diagnostics.cancellation().check()?;
         let anchor = |own: usize| {
             let near = |other: usize| Near {
                 tree: pool[other],
@@ -192,7 +195,7 @@ impl Trainer<'_> {
 
     /// Takes a step for each batch of `anchors`.
     fn improve(&self, embedding: &mut Embedding, anchors: &[Anchor], rate: f64) -> Result<()> {
-        let bar = self.diagnostics.progress("training", anchors.len() as u64);
+        let meter = self.diagnostics.progress("training", anchors.len() as u64);
         for batch in anchors.chunks(BATCH.min(anchors.len().div_ceil(LEAST_STEPS))) {
             let costs = embedding.costs();
             let weights = Weights::new(&costs.map(|cost| (-cost).exp()), 1.0);
@@ -202,7 +205,7 @@ impl Trainer<'_> {
                 slopes?.into_iter().for_each(|(counts, slope)| counts.add_to(&mut gradient, slope));
             }
             embedding.descend(&gradient, rate);
-            bar.advance(batch.len() as u64);
+            meter.advance(batch.len() as u64);
         }
         Ok(())
     }

@@ -3,14 +3,14 @@
 use std::sync::OnceLock;
 
 use dtdsim_core::Result;
+use dtdsim_core::progress::Cancellation;
 use dtdsim_core::tree::{Tree, TreeBuilder, Visit};
-use fearless_simd::Level;
 use rayon::prelude::*;
 use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
 use super::kernel::{Layout, Pair, Weights, Workspace};
 use super::model::Model;
-use super::square::{Side, Square};
+use super::square::{Role, Square};
 use crate::edit::{Memory, Ops};
 
 /// Which distance a model gives. Smaller is closer.
@@ -37,7 +37,7 @@ pub struct Scorer<'a> {
     ops: Ops,
     weights: Weights,
     workspace: Workspace,
-    /// By [`Side`], if the score is normalised.
+    /// By [`Role`], if the score is normalised.
     references: Option<[References; 2]>,
 }
 
@@ -58,11 +58,11 @@ impl<'a> Scorer<'a> {
         let layouts =
             trees.par_iter().map(|tree| Layout::new(tree, ops, |label| square.code(label))).collect();
         let strings = trees.iter().map(|_| OnceLock::new()).collect();
-        let references = |side| References {
-            partners: square.partners(side),
+        let references = |role| References {
+            partners: square.partners(role),
             scores: trees.iter().map(|_| OnceLock::new()).collect(),
         };
-        let references = (score != Score::Joint).then(|| [Side::Source, Side::Target].map(references));
+        let references = (score != Score::Joint).then(|| [Role::Source, Role::Target].map(references));
         Self {
             trees: trees.into(),
             layouts,
@@ -77,11 +77,20 @@ impl<'a> Scorer<'a> {
 
     /// Keeps the tables within `bytes`, in place of what the system has free.
     #[must_use]
-    pub fn with_memory(self, bytes: Option<u64>) -> Self {
-        Self {
-            workspace: Workspace::new(Level::new(), bytes.map_or_else(Memory::default, Memory::limited_to)),
-            ..self
-        }
+    pub fn with_memory(mut self, bytes: Option<u64>) -> Self {
+        self.workspace.memory = bytes.map_or_else(Memory::default, Memory::limited_to);
+        self
+    }
+
+    /// Lets `cancellation` stop the work, even within one pair.
+    #[must_use]
+    pub fn with_cancellation(mut self, cancellation: &Cancellation) -> Self {
+        self.workspace.cancellation = cancellation.clone();
+        self
+    }
+
+    pub(super) fn cancellation(&self) -> &Cancellation {
+        &self.workspace.cancellation
     }
 
     /// Whether every score is the same in both directions.
@@ -108,7 +117,7 @@ impl<'a> Scorer<'a> {
     fn score(&self, a: usize, b: usize, joint: f64) -> Result<f64> {
         let Some([sources, targets]) = &self.references else { return Ok(joint) };
         let expected =
-            (self.reference(a, Side::Source, sources)? + self.reference(b, Side::Target, targets)?) / 2.0;
+            (self.reference(a, Role::Source, sources)? + self.reference(b, Role::Target, targets)?) / 2.0;
         Ok((joint - expected).max(0.0))
     }
 
@@ -121,13 +130,13 @@ impl<'a> Scorer<'a> {
         Ok(-self.workspace.ln_probability(Pair { x, y }, &self.weights)?)
     }
 
-    fn reference(&self, tree: usize, side: Side, references: &References) -> Result<f64> {
+    fn reference(&self, tree: usize, role: Role, references: &References) -> Result<f64> {
         let score = || {
             let partner = self.partner(self.trees[tree], &references.partners);
             let partner = Layout::new(&partner, self.ops, |label| self.square.code(label))?;
-            match side {
-                Side::Source => self.joint(self.layout(tree)?, &partner),
-                Side::Target => self.joint(&partner, self.layout(tree)?),
+            match role {
+                Role::Source => self.joint(self.layout(tree)?, &partner),
+                Role::Target => self.joint(&partner, self.layout(tree)?),
             }
         };
         references.scores[tree].get_or_init(score).clone()
@@ -141,7 +150,7 @@ impl<'a> Scorer<'a> {
         };
         let mut builder = TreeBuilder::default();
         // A tree keeps its root.
-        builder.open(label(tree.root()).unwrap_or(tree.label(tree.root())), 0);
+        builder.open(label(tree.root()).unwrap_or(tree.label(tree.root())).clone(), 0);
         let mut dropped_above = 0;
         for visit in tree.walk(tree.root()) {
             let (Visit::Open(node) | Visit::Close(node)) = visit;
@@ -150,7 +159,7 @@ impl<'a> Scorer<'a> {
                 (Visit::Open(_), None) => dropped_above += 1,
                 (Visit::Close(_), None) => dropped_above -= 1,
                 _ if dropped_above > 0 && self.ops == Ops::Subtree => {}
-                (Visit::Open(_), Some(label)) => builder.open(label, 0),
+                (Visit::Open(_), Some(label)) => builder.open(label.clone(), 0),
                 (Visit::Close(_), Some(_)) => _ = builder.close(),
             }
         }

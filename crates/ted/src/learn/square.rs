@@ -18,10 +18,9 @@ pub(super) struct Square {
 
 impl Square {
     pub fn new(model: &Model) -> Self {
-        let alphabet: Alphabet =
-            model.sources.labels().iter().chain(model.targets.labels()).copied().collect();
+        let alphabet: Alphabet = model.sources.labels().iter().chain(model.targets.labels()).collect();
         let (extended, unseen) = (Extended::new(model), alphabet.codes());
-        let known = |from, to| extended.probability((alphabet.label(from), alphabet.label(to)));
+        let known = |from, to| extended.probability(alphabet.label(from), alphabet.label(to));
         let deleted = |from| if from == unseen { extended.deleted } else { known(from, NO_NODE) };
         let inserted = |to| if to == unseen { extended.inserted } else { known(NO_NODE, to) };
         let table = DMatrix::from_fn(unseen + 1, unseen + 1, |from, to| match (from, to) {
@@ -37,15 +36,15 @@ impl Square {
         self.alphabet.codes()
     }
 
-    pub fn code(&self, label: Label) -> usize {
+    pub fn code(&self, label: &Label) -> usize {
         self.alphabet.code(Some(label)).unwrap_or(self.unseen())
     }
 
     /// For each code, the likeliest code on the other side. Ties go to the label itself.
-    pub fn partners(&self, side: Side) -> Vec<(usize, f64)> {
+    pub fn partners(&self, role: Role) -> Vec<(usize, f64)> {
         let likeliest = |own: usize| {
             let with =
-                |other| (other, self.table[if side == Side::Source { (own, other) } else { (other, own) }]);
+                |other| (other, self.table[if role == Role::Source { (own, other) } else { (other, own) }]);
             let candidates = (0..self.unseen()).chain([own]).map(with);
             candidates.max_by(|(_, a), (_, b)| a.total_cmp(b)).unwrap_or_default()
         };
@@ -53,8 +52,9 @@ impl Square {
     }
 }
 
+/// Whether a tree or label is edited from, or into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Side {
+pub(super) enum Role {
     Source,
     Target,
 }

@@ -18,7 +18,7 @@ use crate::edit::Ops;
 const LABELS: [&str; 3] = ["a", "b", "c"];
 const BOTH_OPS: [Ops; 2] = [Ops::Node, Ops::Subtree];
 
-fn code(label: Label) -> usize {
+fn code(label: &Label) -> usize {
     1 + LABELS.iter().position(|&known| known == label.as_str()).unwrap()
 }
 
@@ -176,7 +176,7 @@ fn probability_and_counts_are_those_of_all_scripts() {
 
 #[test]
 fn kernel_agrees_with_algorithm_1_at_every_level() {
-    let workspaces = [Level::new(), Level::baseline()].map(|level| Workspace::new(level, Default::default()));
+    let workspaces = [Level::new(), Level::baseline()].map(Workspace::at_level);
     for seed in 0..80 {
         let mut case = Case::random(seed, if seed < 72 { 40 } else { 150 });
         // Steep tables make even small trees change their scales.

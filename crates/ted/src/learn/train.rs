@@ -5,7 +5,7 @@ use std::fmt;
 
 use dtdsim_core::diagnostics::Diagnostics;
 use dtdsim_core::tree::NamedTree;
-use dtdsim_core::{Error, Result};
+use dtdsim_core::{Error, Label, Result};
 use nalgebra::DMatrix;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -157,7 +157,8 @@ impl Training {
         }
         model.table = self.first_table(&model, pairs);
         let nodes: f64 = pairs.iter().map(|pair| pair.x.nodes + pair.y.nodes).sum();
-        let (workspace, mut previous) = (Workspace::default(), f64::NEG_INFINITY);
+        let (workspace, mut previous) =
+            (Workspace::stopped_by(diagnostics.cancellation()), f64::NEG_INFINITY);
         for pass in 1..=self.passes {
             let (log_likelihood, counts) = em::expect(&model, pairs, &workspace, diagnostics)?;
             let smoothed =
@@ -177,7 +178,7 @@ impl Training {
         trees: impl IntoIterator<Item = &'t NamedTree>,
         alphabet: &Alphabet,
     ) -> Result<Vec<Layout>> {
-        let code = |label| alphabet.code(Some(label)).expect("the alphabet is of these trees");
+        let code = |label: &Label| alphabet.code(Some(label)).expect("the alphabet is of these trees");
         let lay_out = |named: &NamedTree| {
             Layout::new(&named.tree, self.settings.ops, code).map_err(|error| error.in_file(&named.name))
         };
@@ -193,7 +194,7 @@ impl Training {
             Start::Random => blank.map(|_| 1.0 - random.random::<f64>()),
             Start::From(earlier) => {
                 let earlier = Extended::new(earlier);
-                blank.map_with_location(|a, b, _| earlier.probability((sources.label(a), targets.label(b))))
+                blank.map_with_location(|a, b, _| earlier.probability(sources.label(a), targets.label(b)))
             }
         };
         let objective = self.settings.objective;
@@ -203,7 +204,7 @@ impl Training {
 }
 
 pub(super) fn alphabet<'t>(trees: impl IntoIterator<Item = &'t NamedTree>) -> Alphabet {
-    trees.into_iter().flat_map(|named| named.tree.labels()).copied().collect()
+    trees.into_iter().flat_map(|named| named.tree.labels()).collect()
 }
 
 /// The counts of a process that keeps some labels, draws others afresh, and drops or adds a few nodes.

@@ -1,15 +1,15 @@
 //! Classifying trees by their nearest neighbours.
 
-use dtdsim_core::Label;
 use dtdsim_core::diagnostics::Diagnostics;
 use dtdsim_core::tree::NamedTree;
+use dtdsim_core::{Label, Result};
 
 use super::metric::Metric;
 use crate::edit::{Neighbour, Watch};
 
 /// The class that a tree's neighbours give it.
-#[derive(Clone, Copy, Debug)]
-pub struct Vote {
+#[derive(Clone, Debug)]
+pub struct Tally {
     /// The commonest class among them. Of equally common ones, that with the nearest member.
     pub class: Label,
     /// How many of them have it.
@@ -28,16 +28,17 @@ pub fn classify(
     metric: &Metric,
     k: usize,
     diagnostics: &Diagnostics,
-) -> Vec<Option<Vote>> {
+) -> Result<Vec<Option<Tally>>> {
     let (targets, queries) = (Vec::from_iter(0..known), Vec::from_iter(first..trees.len()));
-    let bar = diagnostics.progress("comparing", (targets.len() * queries.len()) as u64);
+    let meter = diagnostics.progress("comparing", (targets.len() * queries.len()) as u64);
     let vote = |neighbours: Vec<Neighbour>| {
-        let class = |neighbour: &Neighbour| trees[neighbour.tree].class.unwrap_or_default();
+        let class = |neighbour: &Neighbour| &trees[neighbour.tree].class;
         let vote = |&nearest: &Neighbour| {
             let votes = neighbours.iter().filter(|&other| class(other) == class(&nearest)).count();
-            Vote { class: class(&nearest), votes, nearest }
+            Tally { class: class(&nearest).clone().unwrap_or_default(), votes, nearest }
         };
         neighbours.iter().rev().map(vote).max_by_key(|vote| vote.votes)
     };
-    metric.nearest(&queries, &targets, k, &Watch { trees, diagnostics, bar }).into_iter().map(vote).collect()
+    let nearest = metric.nearest(&queries, &targets, k, &Watch { trees, diagnostics, meter })?;
+    Ok(nearest.into_iter().map(vote).collect())
 }

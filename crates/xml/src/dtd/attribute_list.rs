@@ -44,15 +44,15 @@ pub struct AttributeList {
 
 impl AttributeList {
     /// Of two with one name, the first holds.
-    pub fn find(&self, name: Label) -> Option<&AttributeDeclaration> {
-        self.all().find(|declared| declared.name.qualified == name)
+    pub fn find(&self, name: &Label) -> Option<&AttributeDeclaration> {
+        self.all().find(|declared| declared.name.qualified == *name)
     }
 
     /// Those that hold and have a default, but for namespace declarations.
     pub fn defaults(&self) -> &[AttributeDeclaration] {
         self.defaults.get_or_init(|| {
             let mut seen = FxHashSet::default();
-            let holding = self.all().filter(|declared| seen.insert(declared.name.qualified));
+            let holding = self.all().filter(|declared| seen.insert(&declared.name.qualified));
             holding
                 .filter(|declared| declared.default.is_some() && declared.name.binds.is_none())
                 .cloned()
@@ -79,9 +79,9 @@ impl Parser<'_> {
         }
         runs.extend((!written.is_empty()).then(|| written.into()));
         for attribute in runs.iter().flat_map(|run| run.iter()) {
-            if let Some((prefix, uri)) = attribute.name.binds.zip(attribute.default.as_ref()) {
+            if let Some((prefix, uri)) = attribute.name.binds.clone().zip(attribute.default.as_ref()) {
                 // Ahead of the earlier ones, which are applied later and so win.
-                self.subset.bindings.entry(element).or_default().insert(0, (prefix, Label::new(uri)));
+                self.subset.bindings.entry(element.clone()).or_default().insert(0, (prefix, Label::new(uri)));
             }
         }
         self.subset.attributes.entry(element).or_default().runs.append(&mut runs);

@@ -14,13 +14,24 @@ pub struct AttributeValues<'b, F> {
 
 impl<'e, F: FnMut(&str) -> Result<Option<&'e Entity>>> AttributeValues<'_, F> {
     /// The value that `written`, the text between the quotes, stands for.
-    pub fn normalise(mut self, written: &str) -> Result<String> {
+    pub fn normalise(self, written: &str) -> Result<String> {
+        self.normalise_marking(written, '&')
+    }
+
+    /// The same, with `mark` for the `&` of each reference that stays as text.
+    pub fn normalise_marking(mut self, written: &str, mark: char) -> Result<String> {
         let mut value = String::with_capacity(written.len());
-        self.append(written, &mut value, &mut Vec::new())?;
+        self.append(written, mark, &mut value, &mut Vec::new())?;
         Ok(value)
     }
 
-    fn append<'t>(&mut self, mut text: &'t str, value: &mut String, open: &mut Vec<&'t str>) -> Result<()>
+    fn append<'t>(
+        &mut self,
+        mut text: &'t str,
+        mark: char,
+        value: &mut String,
+        open: &mut Vec<&'t str>,
+    ) -> Result<()>
     where
         'e: 't,
     {
@@ -33,7 +44,7 @@ impl<'e, F: FnMut(&str) -> Result<Option<&'e Entity>>> AttributeValues<'_, F> {
                     let (reference, len) = syntax::reference(text).map_err(|fault| fault.error)?;
                     match reference {
                         Reference::Character(c) | Reference::Predefined(c) => value.push(c),
-                        Reference::Entity(name) => self.append_entity(name, value, open)?,
+                        Reference::Entity(name) => self.append_entity(name, mark, value, open)?,
                     }
                     len
                 }
@@ -48,12 +59,18 @@ impl<'e, F: FnMut(&str) -> Result<Option<&'e Entity>>> AttributeValues<'_, F> {
         Ok(())
     }
 
-    fn append_entity<'t>(&mut self, name: &'t str, value: &mut String, open: &mut Vec<&'t str>) -> Result<()>
+    fn append_entity<'t>(
+        &mut self,
+        name: &'t str,
+        mark: char,
+        value: &mut String,
+        open: &mut Vec<&'t str>,
+    ) -> Result<()>
     where
         'e: 't,
     {
         match (self.entity)(name)?.map(|entity| &entity.value) {
-            None => value.extend(["&", name, ";"]),
+            None => *value += &format!("{mark}{name};"),
             Some(EntityValue::Internal(_)) if open.contains(&name) => {
                 return Err(Error::malformed(format!("the entity &{name}; contains itself")));
             }
@@ -61,7 +78,7 @@ impl<'e, F: FnMut(&str) -> Result<Option<&'e Entity>>> AttributeValues<'_, F> {
                 limits::check_entity_nesting(open.len())?;
                 self.budget.spend(text.len())?;
                 open.push(name);
-                self.append(text, value, open)?;
+                self.append(text, mark, value, open)?;
                 open.pop();
             }
             Some(_) => {

@@ -21,7 +21,7 @@ pub enum Content {
 }
 
 /// One token of a content model in postfix order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Particle {
     /// An element.
     Name(Label),
@@ -55,9 +55,9 @@ impl fmt::Display for Content {
 
 fn infix(particles: &[Particle]) -> String {
     let mut operands: Vec<String> = Vec::new();
-    for &particle in particles {
-        let (count, open, separator, close) = match particle {
-            Particle::Name(name) => (0, name.as_str(), "", ""),
+    for particle in particles {
+        let (count, open, separator, close) = match *particle {
+            Particle::Name(ref name) => (0, name.as_str(), "", ""),
             Particle::Sequence(count) => (count, "(", ", ", ")"),
             Particle::Choice(count) => (count, "(", " | ", ")"),
             Particle::Optional => (1, "", "", "?"),
@@ -93,13 +93,13 @@ impl Declarations {
     }
 
     /// The content model of the element with this qualified name.
-    pub fn get(&self, name: Label) -> Option<&Arc<Content>> {
-        self.contents.get(&name)
+    pub fn get(&self, name: &Label) -> Option<&Arc<Content>> {
+        self.contents.get(name)
     }
 
     /// Every declaration, by name.
-    pub fn iter(&self) -> impl Iterator<Item = (Label, &Arc<Content>)> {
-        self.contents.iter().map(|(&name, content)| (name, content))
+    pub fn iter(&self) -> impl Iterator<Item = (&Label, &Arc<Content>)> {
+        self.contents.iter()
     }
 
     /// The same for any two DTDs that declare the same elements in the same way.
@@ -108,7 +108,7 @@ impl Declarations {
     }
 
     /// A fingerprint of the element `name` in this DTD, or 0 if it declares nothing.
-    pub fn fingerprint_of(&self, name: Label) -> u64 {
+    pub fn fingerprint_of(&self, name: &Label) -> u64 {
         if self.is_empty() { 0 } else { xxh3_64_with_seed(name.as_str().as_bytes(), self.fingerprint) }
     }
 }
@@ -127,7 +127,7 @@ fn fingerprint(contents: &BTreeMap<Label, Arc<Content>>) -> u64 {
                 word("#PCDATA");
                 names.iter().for_each(|name| word(name.as_str()));
             }
-            Content::Children(particles) => particles.iter().for_each(|particle| match *particle {
+            Content::Children(particles) => particles.iter().for_each(|particle| match particle {
                 Particle::Name(name) => word(name.as_str()),
                 Particle::Sequence(count) => word(&format!(",{count}")),
                 Particle::Choice(count) => word(&format!("|{count}")),

@@ -19,8 +19,8 @@ use rustc_hash::FxHashMap;
 
 use attribute_list::{AttributeDeclaration, AttributeList};
 
-pub use attribute_list::AttributeKind;
-pub use attribute_value::AttributeValues;
+pub(crate) use attribute_list::AttributeKind;
+pub(crate) use attribute_value::AttributeValues;
 pub use content::{Content, Declarations, Particle};
 pub use files::find_part;
 pub use library::{DtdLibrary, DtdPolicy};
@@ -68,14 +68,14 @@ struct Parameter {
 
 /// A general entity.
 #[derive(Debug)]
-pub struct Entity {
+pub(crate) struct Entity {
     pub value: EntityValue,
     /// Whether it is declared outside the document itself, which `standalone="yes"` forbids relying on.
     pub is_declared_outside: bool,
 }
 
 #[derive(Debug)]
-pub enum EntityValue {
+pub(crate) enum EntityValue {
     Internal(Arc<str>),
     /// `base` is the file that declares it.
     External {
@@ -106,37 +106,37 @@ impl Dtd {
         !self.lacks_external_subset && !self.subsets.iter().any(|subset| subset.lacks_module)
     }
 
-    pub fn entity(&self, name: &str) -> Option<&Entity> {
+    pub(crate) fn entity(&self, name: &str) -> Option<&Entity> {
         self.subsets.iter().find_map(|subset| subset.entities.get(name))
     }
 
     /// The declaration that holds for this attribute of `element`.
-    pub fn attribute(&self, element: Label, name: Label) -> Option<&AttributeDeclaration> {
+    pub(crate) fn attribute(&self, element: &Label, name: &Label) -> Option<&AttributeDeclaration> {
         self.subsets.iter().find_map(|subset| subset.attribute(element, name))
     }
 
     /// The attributes that `element` has by default, and their values.
-    pub fn defaults(&self, element: Label) -> impl Iterator<Item = (QualifiedName, &str)> {
+    pub(crate) fn defaults(&self, element: &Label) -> impl Iterator<Item = (&QualifiedName, &str)> {
         self.subsets.iter().enumerate().flat_map(move |(index, subset)| {
             let holds = move |name| {
                 self.subsets[..index].iter().all(|earlier| earlier.attribute(element, name).is_none())
             };
-            let defaults = subset.attributes.get(&element).map_or(&[][..], AttributeList::defaults).iter();
+            let defaults = subset.attributes.get(element).map_or(&[][..], AttributeList::defaults).iter();
             defaults
-                .filter(move |declared| holds(declared.name.qualified))
-                .filter_map(|declared| Some((declared.name, declared.default.as_deref()?)))
+                .filter(move |declared| holds(&declared.name.qualified))
+                .filter_map(|declared| Some((&declared.name, declared.default.as_deref()?)))
         })
     }
 
     /// The prefixes that `element` binds by default. Of two bindings of one prefix, the last holds.
-    pub fn bindings(&self, element: Label) -> impl Iterator<Item = &[(Label, Label)]> {
-        self.subsets.iter().rev().filter_map(move |subset| subset.bindings.get(&element)).map(Vec::as_slice)
+    pub(crate) fn bindings(&self, element: &Label) -> impl Iterator<Item = &[(Label, Label)]> {
+        self.subsets.iter().rev().filter_map(move |subset| subset.bindings.get(element)).map(Vec::as_slice)
     }
 }
 
 impl Subset {
-    fn attribute(&self, element: Label, name: Label) -> Option<&AttributeDeclaration> {
-        self.attributes.get(&element)?.find(name)
+    fn attribute(&self, element: &Label, name: &Label) -> Option<&AttributeDeclaration> {
+        self.attributes.get(element)?.find(name)
     }
 
     fn declarations(&self) -> Arc<Declarations> {

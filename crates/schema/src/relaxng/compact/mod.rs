@@ -17,11 +17,11 @@ pub(super) fn parse(loader: &mut Loader, file: usize, text: &str, inherited: Lab
         loader,
         tokens: lexer::tokens(file, text)?,
         next: 0,
-        default_namespace: inherited,
+        default_namespace: inherited.clone(),
         namespaces: [("xml".into(), roxmltree::NS_XML_URI.into())].into_iter().collect(),
         libraries: [("xsd".into(), XSD_LIBRARY.into())].into_iter().collect(),
     };
-    while parser.declaration(inherited)? {}
+    while parser.declaration(&inherited)? {}
     parser.skip_annotations()?;
     let at = parser.at();
     let node = match (parser.peek(0), parser.peek(1)) {
@@ -45,7 +45,7 @@ struct Parser<'l, 'r> {
 
 impl Parser<'_, '_> {
     /// `decl ::= ["default"] "namespace" prefix "=" (literal | "inherit") | "datatypes" prefix "=" literal`
-    fn declaration(&mut self, inherited: Label) -> Result<bool> {
+    fn declaration(&mut self, inherited: &Label) -> Result<bool> {
         if self.eat(Keyword("datatypes")) {
             let (prefix, library) = self.assignment()?;
             self.libraries.insert(prefix, library);
@@ -58,8 +58,9 @@ impl Parser<'_, '_> {
         self.expect(Keyword("namespace"))?;
         let prefix = if is_default && *self.peek(0) == Symbol("=") { None } else { Some(self.word()?) };
         self.expect(Symbol("="))?;
-        let namespace = if self.eat(Keyword("inherit")) { inherited } else { Label::new(&self.literal()?) };
-        self.namespaces.extend(prefix.map(|prefix| (prefix, namespace)));
+        let namespace =
+            if self.eat(Keyword("inherit")) { inherited.clone() } else { Label::new(&self.literal()?) };
+        self.namespaces.extend(prefix.map(|prefix| (prefix, namespace.clone())));
         if is_default {
             self.default_namespace = namespace;
         }
@@ -111,7 +112,7 @@ impl Parser<'_, '_> {
     fn address(&mut self) -> Result<(String, Label)> {
         let href = self.literal()?;
         if !self.eat(Keyword("inherit")) {
-            return Ok((href, self.default_namespace));
+            return Ok((href, self.default_namespace.clone()));
         }
         self.expect(Symbol("="))?;
         let (at, prefix) = (self.at(), self.word()?);
@@ -158,11 +159,12 @@ impl Parser<'_, '_> {
         let at = self.at();
         self.loader.descend(at)?;
         let kind = match self.take().1 {
-            Keyword("element") => {
-                Kind::Element(self.name_class(self.default_namespace)?, self.braced(Self::pattern)?.into())
-            }
+            Keyword("element") => Kind::Element(
+                self.name_class(&self.default_namespace.clone())?,
+                self.braced(Self::pattern)?.into(),
+            ),
             Keyword("attribute") => {
-                Kind::Attribute(self.name_class(Label::default())?, self.braced(Self::pattern)?.into())
+                Kind::Attribute(self.name_class(&Label::default())?, self.braced(Self::pattern)?.into())
             }
             Keyword("list") => Kind::List(self.braced(Self::pattern)?.into()),
             Keyword("mixed") => Kind::mixed(self.braced(Self::pattern)?),
@@ -208,7 +210,7 @@ impl Parser<'_, '_> {
     }
 
     /// `nameClass ::= simpleNameClass ("|" simpleNameClass)*`. Names without a prefix are in `namespace`.
-    fn name_class(&mut self, namespace: Label) -> Result<NameClass> {
+    fn name_class(&mut self, namespace: &Label) -> Result<NameClass> {
         let mut classes = vec![self.simple_name_class(namespace)?];
         while self.eat(Symbol("|")) {
             classes.push(self.simple_name_class(namespace)?);
@@ -217,12 +219,12 @@ impl Parser<'_, '_> {
     }
 
     /// `simpleNameClass ::= name | (nsName | "*") ["-" simpleNameClass] | "(" nameClass ")"`
-    fn simple_name_class(&mut self, namespace: Label) -> Result<NameClass> {
+    fn simple_name_class(&mut self, namespace: &Label) -> Result<NameClass> {
         self.skip_annotations()?;
         self.loader.descend(self.at())?;
         let mut class = match self.take() {
-            (_, Keyword(local)) => NameClass::Name(ExpandedName::new(namespace, local)),
-            (_, Identifier(local)) => NameClass::Name(ExpandedName::new(namespace, &local)),
+            (_, Keyword(local)) => NameClass::Name(ExpandedName::new(namespace.clone(), local)),
+            (_, Identifier(local)) => NameClass::Name(ExpandedName::new(namespace.clone(), &local)),
             (at, Prefixed(prefix, local)) => {
                 NameClass::Name(ExpandedName::new(self.namespace(at, &prefix)?, &local))
             }
@@ -243,7 +245,7 @@ impl Parser<'_, '_> {
     }
 
     fn namespace(&self, at: Place, prefix: &str) -> Result<Label> {
-        self.namespaces.get(prefix).copied().ok_or_else(|| undeclared(at, prefix))
+        self.namespaces.get(prefix).cloned().ok_or_else(|| undeclared(at, prefix))
     }
 
     /// `identifierOrKeyword "=" literal`

@@ -24,6 +24,7 @@ pub fn trim(text: &str) -> &str {
 pub struct Datatype {
     /// As the compact syntax writes it.
     spelling: String,
+    library: String,
     space: Space,
     facets: Vec<Facet>,
 }
@@ -71,7 +72,14 @@ impl Datatype {
             | (COMPATIBILITY_LIBRARY, "ID" | "IDREF" | "IDREFS")
             | (XSD_LIBRARY, _) => built_in(name),
             ("" | COMPATIBILITY_LIBRARY, _) => None,
-            _ => return Ok(Self { spelling: name.into(), space: Space::Collapsed, facets: Vec::new() }),
+            _ => {
+                return Ok(Self {
+                    spelling: name.into(),
+                    library: library.into(),
+                    space: Space::Collapsed,
+                    facets: Vec::new(),
+                });
+            }
         };
         let place = if library.is_empty() {
             "is built in: is a datatypeLibrary missing?"
@@ -85,7 +93,12 @@ impl Datatype {
             facets.push(Facet::new(space, parameter, value).ok_or_else(misfit)?);
             spelling += &format!(" {{{parameter} = \"{value}\"}}");
         }
-        Ok(Self { spelling, space, facets })
+        Ok(Self { spelling, library: library.into(), space, facets })
+    }
+
+    /// The URI of its library.
+    pub fn library(&self) -> &str {
+        &self.library
     }
 
     /// Whether `text` stands for a value of this type.

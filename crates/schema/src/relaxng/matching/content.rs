@@ -3,9 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::terms::{Kinds, Leaf, Order, Shape, Term, Terms};
 use crate::relaxng::{ElementId, ExpandedName, Grammar, NameClass, Operator, Pattern, PatternId};
-use crate::{Placement, occurrence_number};
+use crate::terms::{Kinds, Leaf, Order, Shape, Term, Terms};
+use crate::typer::{Placement, occurrence_number};
 
 pub(super) const CHILD: Kinds = 1;
 pub(super) const ATTRIBUTE: Kinds = 1 << 1;
@@ -25,7 +25,7 @@ pub(super) enum Item {
 }
 
 impl Leaf for Item {
-    fn kind(self) -> Kinds {
+    fn kind(&self) -> Kinds {
         match self {
             Self::Child(..) => CHILD,
             Self::Attribute(_) => ATTRIBUTE,
@@ -138,7 +138,7 @@ impl Contents {
         let (mut names, mut leaves) = (FxHashSet::default(), Vec::new());
         for item in self.terms.next_leaves(term, CHILD, Order::Any) {
             let Item::Child(child, _) = item else { continue };
-            let NameClass::Name(name) = grammar[child].names else { return None };
+            let NameClass::Name(name) = &grammar[child].names else { return None };
             leaves.push(names.insert(name).then(|| self.terms.leaf(item))?);
         }
         let any = self.terms.choice(&leaves);
@@ -155,12 +155,12 @@ impl Contents {
     }
 
     /// The ways in which `term` can take a child called `name`, by preference.
-    pub fn moves(&mut self, grammar: &Grammar, term: Term, name: ExpandedName) -> Moves {
+    pub fn moves(&mut self, grammar: &Grammar, term: Term, name: &ExpandedName) -> Moves {
         let positions = self.positions(grammar, term, name, Order::Written);
         let same_element = positions.chunk_by(|a, b| a.0 == b.0);
         let moves = same_element.map(|positions| {
             let element = positions[0].0;
-            let takes = |item| matches!(item, Item::Child(own, _) if own == element);
+            let takes = |item: &Item| matches!(*item, Item::Child(own, _) if own == element);
             Move {
                 element: Some(element),
                 content: self.of(grammar, element),
@@ -173,7 +173,12 @@ impl Contents {
 
     /// The ways to take a child that `parent` does not allow where it stands: at the first position
     /// with its name, else at a new one as any element so named, else with no state.
-    pub fn stray_moves(&mut self, grammar: &Grammar, parent: Option<ElementId>, name: ExpandedName) -> Moves {
+    pub fn stray_moves(
+        &mut self,
+        grammar: &Grammar,
+        parent: Option<ElementId>,
+        name: &ExpandedName,
+    ) -> Moves {
         let model = parent.map_or(Term::EMPTY, |parent| self.of(grammar, parent).whole);
         let model = self.terms.replace(model, ATTRIBUTE, Term::EMPTY);
         let is_named = |&element: &ElementId| grammar[element].names.spells_out(name);
@@ -188,7 +193,7 @@ impl Contents {
                 element: Some(element),
                 content: self.of(grammar, element),
                 placement: placement(grammar, Some(element), &[]),
-                next: self.terms.resume(model, Item::Child(element, 0)).unwrap_or(Term::EMPTY),
+                next: self.terms.resume(model, &Item::Child(element, 0)).unwrap_or(Term::EMPTY),
             })
             .filter(|found| found.content.whole != Term::DEAD)
             .collect();
@@ -209,7 +214,7 @@ impl Contents {
         &self,
         grammar: &Grammar,
         term: Term,
-        name: ExpandedName,
+        name: &ExpandedName,
         order: Order,
     ) -> Vec<(ElementId, u32)> {
         let position = |item| match item {
@@ -224,14 +229,14 @@ impl Contents {
     }
 
     /// The ways in which `term` can take an attribute called `name`.
-    pub fn attribute_moves(&mut self, grammar: &Grammar, term: Term, name: ExpandedName) -> AttributeMoves {
+    pub fn attribute_moves(&mut self, grammar: &Grammar, term: Term, name: &ExpandedName) -> AttributeMoves {
         let mut items = self.terms.next_leaves(term, ATTRIBUTE, Order::Any);
         items.sort_unstable();
         items.dedup();
         let take = |item| match item {
             Item::Attribute(id) => match &grammar[id] {
                 Pattern::Attribute(names, value) if names.contains(name) => {
-                    Some((*value, self.terms.derive(term, ATTRIBUTE, Order::Any, &|own| own == item)))
+                    Some((*value, self.terms.derive(term, ATTRIBUTE, Order::Any, &|own| *own == item)))
                 }
                 _ => None,
             },
@@ -242,7 +247,7 @@ impl Contents {
 
     /// Whether `term` is complete after `text`, which is all that an element holds (section 6.2.7).
     pub fn accepts_data(&mut self, grammar: &Grammar, term: Term, text: &str) -> bool {
-        let takes = |item| if let Item::Data(id) = item { grammar.matches(id, text) } else { true };
+        let takes = |item: &Item| if let Item::Data(id) = *item { grammar.matches(id, text) } else { true };
         let rest = self.terms.derive(term, TEXT | DATA, Order::Written, &takes);
         self.terms.is_nullable(rest)
     }

@@ -8,9 +8,9 @@ use dtdsim_xml::{Attribute, Element};
 use super::content::{ATTRIBUTE, CHILD, DATA, Item, TEXT};
 use super::runs::Run;
 use super::steps::Steps;
-use super::terms::{Kinds, Order, Shape, Term};
 use super::typer::expanded;
 use crate::relaxng::{NameClass, Operator, Pattern, PatternId};
+use crate::terms::{Kinds, Order, Shape, Term};
 use crate::violation::Report;
 
 /// The most characters of a value that a message quotes.
@@ -57,9 +57,9 @@ impl<'t> Expected<'t> {
 
     pub fn instead_of_attribute(self, attribute: &Attribute, report: &mut Report) {
         let attributes = || self.next(ATTRIBUTE, Order::Any).filter_map(|item| self.attribute(item));
-        let namesakes = attributes().filter(|(names, _)| names.contains(expanded(attribute.name)));
+        let namesakes = attributes().filter(|(names, _)| names.contains(&expanded(&attribute.name)));
         let values = sorted(namesakes.flat_map(|(_, value)| self.values(value)));
-        let name = attribute.name.qualified;
+        let name = &attribute.name.qualified;
         if values.is_empty() {
             let names = attributes().flat_map(|(names, _)| spellings(names));
             report.unexpected_in_tag(&format!("@{name}"), sorted(names.map(|name| format!("@{name}"))));

@@ -4,10 +4,10 @@ use dtdsim_core::Label;
 use rustc_hash::FxHashMap;
 
 use super::content::{ATTRIBUTE, CHILD, Contents, DATA, Item, TEXT};
-use super::terms::{Order, Shape, Term, Terms};
-use crate::Successors;
 use crate::diagram::{Diagram, position_name};
+use crate::glushkov::Successors;
 use crate::relaxng::{ElementId, Grammar};
+use crate::terms::{Order, Shape, Term, Terms};
 
 /// The automaton of each element pattern, by tag.
 pub fn diagrams(grammar: &Grammar) -> Vec<Diagram> {
@@ -41,10 +41,10 @@ fn state_names(grammar: &Grammar) -> Vec<String> {
         .elements()
         .for_each(|(id, element)| namesakes.entry(element.names.to_string()).or_default().push(id));
     let name = |(id, _): (ElementId, _)| {
-        let (tag, definition) = (grammar[id].names.to_string(), grammar[id].definition);
+        let (tag, definition) = (grammar[id].names.to_string(), &grammar[id].definition);
         let twins: Vec<_> =
-            namesakes[&tag].iter().filter(|&&other| grammar[other].definition == definition).collect();
-        let definition = definition.map_or("start", Label::as_str);
+            namesakes[&tag].iter().filter(|&&other| grammar[other].definition == *definition).collect();
+        let definition = definition.as_ref().map_or("start", Label::as_str);
         match (namesakes[&tag].len(), twins.len()) {
             (1, _) => tag,
             (_, 1) => format!("{tag}[{definition}]"),

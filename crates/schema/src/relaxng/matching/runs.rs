@@ -1,35 +1,29 @@
-//! The ways of reading a document that are still open, and the events held back until one is left.
+//! The ways of reading a document that are still open, and the placements held back until one is left.
 //!
 //! Each open element has a list of runs, in order of preference. A run is a state for the element
 //! and a choice of states for its children so far. Runs with the same future are one run, so nearly
 //! always there is just one and nothing is held.
 
+use std::vec::Drain;
+
 use smallvec::SmallVec;
 
 use super::content::Move;
 use super::steps::Steps;
-use super::terms::Term;
 use crate::Placement;
 use crate::relaxng::{ElementId, ExpandedName};
+use crate::terms::Term;
 
 /// Past this many, an element's runs pool their futures. Validity is still judged exactly.
 const MAX_RUNS: usize = 64;
-
-/// A tag, handed back in order once its element's state is known. `T` is the caller's own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Event<T> {
-    /// An element starts.
-    Start(T, Placement),
-    /// The innermost open element ends.
-    End(T),
-}
 
 /// The last of a chain of decisions.
 type History = Option<u32>;
 
 /// The state that a run gives to one child.
 struct Decision {
-    event: usize,
+    /// Its index among the held placements.
+    held: usize,
     placement: Placement,
     /// The decisions about the child's own children, and about its earlier siblings.
     others: [History; 2],
@@ -50,29 +44,29 @@ impl Run {
 
 /// An open element, or the document itself.
 struct Frame {
-    name: ExpandedName,
     has_children: bool,
     runs: SmallVec<[Run; 1]>,
     /// Set until the parent's runs have taken this element.
     pending: Option<Pending>,
 }
 
-#[derive(Clone, Copy)]
 struct Pending {
-    event: usize,
+    name: ExpandedName,
+    /// Its index among the held placements.
+    held: usize,
     is_stray: bool,
 }
 
-pub(super) struct Runs<T> {
+pub(super) struct Runs {
     pub steps: Steps,
     frames: Vec<Frame>,
     /// How many frames have more than one run.
     undecided: usize,
-    held: Vec<Event<T>>,
+    held: Vec<Placement>,
     decisions: Vec<Decision>,
 }
 
-impl<T> Runs<T> {
+impl Runs {
     pub fn new(steps: Steps) -> Self {
         Self { steps, frames: Vec::new(), undecided: 0, held: Vec::new(), decisions: Vec::new() }
     }
@@ -84,7 +78,7 @@ impl<T> Runs<T> {
         self.decisions.clear();
         self.undecided = 0;
         let start = Run::new(None, self.steps.start);
-        self.push(ExpandedName::default(), SmallVec::from_buf([start]), None);
+        self.push(SmallVec::from_buf([start]), None);
     }
 
     /// The innermost open element.
@@ -105,39 +99,39 @@ impl<T> Runs<T> {
     }
 
     /// Opens a child that has one state whatever comes after it, if this is such a child.
-    pub fn open_decided(&mut self, name: ExpandedName) -> Option<Move> {
+    pub fn open_decided(&mut self, name: &ExpandedName) -> Option<Move> {
         let run = &mut self.frames.last_mut().filter(|_| self.held.is_empty())?.runs[0];
         let &[only] = self.steps.child(run.term, name) else { return None };
         run.term = only.next;
-        self.push(name, SmallVec::from_buf([Run::new(only.element, only.content.whole)]), None);
+        self.push(SmallVec::from_buf([Run::new(only.element, only.content.whole)]), None);
         Some(only)
     }
 
     /// Whether any run allows a child called `name` next.
-    pub fn allows(&mut self, name: ExpandedName) -> bool {
+    pub fn allows(&mut self, name: &ExpandedName) -> bool {
         let runs = &self.frames[self.frames.len() - 1].runs;
         runs.iter().any(|run| !self.steps.child(run.term, name).is_empty())
     }
 
     /// Opens a child with a run for each state that it may have.
-    pub fn open(&mut self, name: ExpandedName, token: T, is_stray: bool) {
+    pub fn open(&mut self, name: ExpandedName, is_stray: bool) {
         let mut runs = SmallVec::<[Run; 1]>::new();
         for run in &self.frames[self.frames.len() - 1].runs {
-            let moves = moves(&mut self.steps, run, name, is_stray);
+            let moves = moves(&mut self.steps, run, &name, is_stray);
             runs.extend(moves.iter().map(|found| Run::new(found.element, found.content.whole)));
         }
         runs.sort_by_key(|run| (run.element.is_none(), run.element));
         runs.dedup_by_key(|run| run.element);
-        self.push(name, runs, Some(Pending { event: self.held.len(), is_stray }));
-        self.held.push(Event::Start(token, Placement::default()));
+        self.push(runs, Some(Pending { name, held: self.held.len(), is_stray }));
+        self.held.push(Placement::default());
     }
 
-    fn push(&mut self, name: ExpandedName, runs: SmallVec<[Run; 1]>, pending: Option<Pending>) {
+    fn push(&mut self, runs: SmallVec<[Run; 1]>, pending: Option<Pending>) {
         if let Some(parent) = self.frames.last_mut() {
             parent.has_children = true;
         }
         self.undecided += usize::from(runs.len() > 1);
-        self.frames.push(Frame { name, has_children: false, runs, pending });
+        self.frames.push(Frame { has_children: false, runs, pending });
     }
 
     /// Moves each run of the innermost element on by `step`, and drops those that die.
@@ -165,7 +159,7 @@ impl<T> Runs<T> {
         let Some(frame) = self.frames.pop() else { return };
         self.undecided -= usize::from(frame.runs.len() > 1);
         match frame.pending {
-            Some(pending) => self.take_child(self.frames.len() - 1, frame.name, pending, &frame.runs),
+            Some(pending) => self.take_child(self.frames.len() - 1, pending, &frame.runs),
             None if frame.runs[0].history.is_some() => self.commit(frame.runs[0].history),
             None => {}
         }
@@ -176,11 +170,11 @@ impl<T> Runs<T> {
     }
 
     /// Moves the runs of the frame at `depth` past a child that has the runs `child`.
-    fn take_child(&mut self, depth: usize, name: ExpandedName, pending: Pending, child: &[Run]) {
+    fn take_child(&mut self, depth: usize, pending: Pending, child: &[Run]) {
         let before = std::mem::take(&mut self.frames[depth].runs);
         let mut after = SmallVec::<[Run; 1]>::new();
         for (run, inner) in before.iter().flat_map(|run| child.iter().map(move |inner| (run, inner))) {
-            let moves = moves(&mut self.steps, run, name, pending.is_stray);
+            let moves = moves(&mut self.steps, run, &pending.name, pending.is_stray);
             let Some(&Move { placement, next, .. }) =
                 moves.iter().find(|found| found.element == inner.element)
             else {
@@ -196,7 +190,7 @@ impl<T> Runs<T> {
             }
             after.push(Run { element: run.element, term: next, history: Some(self.decisions.len() as u32) });
             self.decisions.push(Decision {
-                event: pending.event,
+                held: pending.held,
                 placement,
                 others: [inner.history, run.history],
             });
@@ -205,41 +199,31 @@ impl<T> Runs<T> {
         self.frames[depth].runs = after;
     }
 
-    /// Writes a history into the held events.
+    /// Writes a history into the held placements.
     fn commit(&mut self, history: History) {
         let mut stack = SmallVec::<[u32; 4]>::from_iter(history);
         while let Some(number) = stack.pop() {
             let decision = &self.decisions[number as usize];
-            if let Event::Start(_, placement) = &mut self.held[decision.event] {
-                *placement = decision.placement;
-            }
+            self.held[decision.held] = decision.placement;
             stack.extend(decision.others.into_iter().flatten());
         }
     }
 
-    /// Hands on `event` now, or holds it if earlier ones are held.
-    pub fn send(&mut self, event: Event<T>, sink: &mut impl FnMut(Event<T>)) {
-        if self.held.is_empty() { sink(event) } else { self.held.push(event) }
-    }
-
-    /// Follows up what the latest event has decided, and hands on the held events if all is.
-    pub fn release(&mut self, sink: &mut impl FnMut(Event<T>)) {
-        if self.held.is_empty() {
-            return;
-        }
+    /// Follows up what the latest tag has decided, and gives the held placements if all is.
+    pub fn release(&mut self) -> Option<Drain<'_, Placement>> {
         for depth in (0..self.frames.len()).rev() {
             let frame = &mut self.frames[depth];
             let [run] = &mut frame.runs[..] else { break };
             let history = run.history.take();
-            let (run, name, pending) = (*run, frame.name, frame.pending.take());
+            let (run, pending) = (*run, frame.pending.take());
             self.commit(history);
             let Some(pending) = pending else { break };
-            self.take_child(depth - 1, name, pending, &[run]);
+            self.take_child(depth - 1, pending, &[run]);
         }
-        if self.undecided == 0 {
+        (self.undecided == 0).then(|| {
             self.decisions.clear();
-            self.held.drain(..).for_each(sink);
-        }
+            self.held.drain(..)
+        })
     }
 
     /// Forgets the steps taken, except those on which the open elements stand.
@@ -249,6 +233,6 @@ impl<T> Runs<T> {
     }
 }
 
-fn moves<'s>(steps: &'s mut Steps, run: &Run, name: ExpandedName, is_stray: bool) -> &'s [Move] {
+fn moves<'s>(steps: &'s mut Steps, run: &Run, name: &ExpandedName, is_stray: bool) -> &'s [Move] {
     if is_stray { steps.stray(run.element, name) } else { steps.child(run.term, name) }
 }

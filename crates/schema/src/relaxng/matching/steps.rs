@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::content::{ATTRIBUTE, AttributeMoves, Contents, Item, Move, Moves, TEXT};
-use super::terms::{Order, Term, Terms};
 use crate::relaxng::{ElementId, ExpandedName, Grammar, PatternId};
+use crate::terms::{Order, Term, Terms};
 
 pub(super) struct Steps {
     grammar: Arc<Grammar>,
@@ -43,13 +43,15 @@ impl Steps {
         &self.contents.terms
     }
 
-    pub fn child(&mut self, term: Term, name: ExpandedName) -> &[Move] {
-        self.children.entry((term, name)).or_insert_with(|| self.contents.moves(&self.grammar, term, name))
+    pub fn child(&mut self, term: Term, name: &ExpandedName) -> &[Move] {
+        self.children
+            .entry((term, name.clone()))
+            .or_insert_with(|| self.contents.moves(&self.grammar, term, name))
     }
 
-    pub fn stray(&mut self, parent: Option<ElementId>, name: ExpandedName) -> &[Move] {
+    pub fn stray(&mut self, parent: Option<ElementId>, name: &ExpandedName) -> &[Move] {
         let find = || self.contents.stray_moves(&self.grammar, parent, name);
-        self.strays.entry((parent, name)).or_insert_with(find)
+        self.strays.entry((parent, name.clone())).or_insert_with(find)
     }
 
     /// What is left of `term` after an attribute. `fits` judges its value by a pattern, and is told
@@ -57,11 +59,11 @@ impl Steps {
     pub fn attribute(
         &mut self,
         term: Term,
-        name: ExpandedName,
+        name: &ExpandedName,
         fits: impl Fn(&Grammar, PatternId, bool) -> bool,
     ) -> Term {
         let find = || self.contents.attribute_moves(&self.grammar, term, name);
-        let moves = self.attributes.entry((term, name)).or_insert_with(find);
+        let moves = self.attributes.entry((term, name.clone())).or_insert_with(find);
         let fitting = moves.iter().filter(|(value, _)| fits(&self.grammar, *value, moves.len() > 1));
         let either = |a, b| self.contents.terms.choice(&[a, b]);
         fitting.map(|(_, next)| *next).reduce(either).unwrap_or(Term::DEAD)

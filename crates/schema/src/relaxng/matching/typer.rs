@@ -1,30 +1,27 @@
 //! Gives each element of a document its state, as the document streams by.
 
 use std::sync::Arc;
+use std::vec::Drain;
 
+use dtdsim_core::Result;
 use dtdsim_core::syntax::is_blank;
-use dtdsim_xml::{Attribute, Element, Name, Place};
+use dtdsim_xml::{Attribute, Element, Name, Place, Prolog};
 
 use super::content::DATA;
 use super::expected::Expected;
-use super::runs::{Event, Runs};
+use super::runs::Runs;
 use super::steps::Steps;
-use super::terms::Term;
-use crate::Violation;
 use crate::relaxng::{ExpandedName, Grammar};
-use crate::shelf::Shelf;
+use crate::terms::Term;
 use crate::violation::Report;
+use crate::{Checks, Placement, Typer, Violation};
 
 /// A wide interleave has more states than memory holds, so past this many bytes they are forgotten.
 const CAPACITY: usize = 8 << 20;
 
-/// Gives each element its state and its position in its parent's content model. One for each thread.
-///
-/// The caller gives a token with each tag and gets it back from `sink`: in order, but late where a
-/// state depends on what follows. States are the same whether or not violations are looked for.
-pub struct GrammarTyper<T> {
-    runs: Runs<T>,
-    shelf: Shelf<Steps, 8>,
+/// Gives each element its state and its position in its parent's content model.
+pub struct GrammarTyper {
+    runs: Runs,
     capacity: usize,
     /// `None` where violations are not wanted, which spares the attributes and values that decide nothing.
     report: Option<Report>,
@@ -34,72 +31,50 @@ pub struct GrammarTyper<T> {
     is_past_text: bool,
 }
 
-impl<T> Default for GrammarTyper<T> {
-    fn default() -> Self {
-        let (shelf, report, data, is_past_text) = Default::default();
-        Self {
-            runs: Runs::new(Steps::new(Arc::default())),
-            shelf,
-            capacity: CAPACITY,
-            report,
-            data,
-            is_past_text,
-        }
-    }
-}
-
-impl<T> GrammarTyper<T> {
-    /// A typer that also finds violations.
-    pub fn validating() -> Self {
-        Self { report: Some(Report::default()), ..Self::default() }
-    }
-
-    /// What was found since [`Self::begin`].
-    pub fn violations(&self) -> &[Violation] {
-        self.report.as_ref().map_or(&[], |report| &report.violations)
-    }
-
-    /// Starts a document under `grammar`.
-    pub fn begin(&mut self, grammar: &Arc<Grammar>) {
-        let current = self.runs.steps.grammar().fingerprint();
-        self.shelf
-            .exchange(&mut self.runs.steps, current, grammar.fingerprint(), || Steps::new(grammar.clone()));
+impl Typer for GrammarTyper {
+    fn begin(&mut self, _: &Prolog) -> Result<()> {
         self.runs.begin();
         self.data.clear();
         self.report.iter_mut().for_each(Report::clear);
+        Ok(())
     }
 
-    /// An element starts.
-    #[inline]
-    pub fn start(&mut self, element: &Element, token: T, sink: &mut impl FnMut(Event<T>)) {
+    fn start(&mut self, element: &Element) -> Result<Option<Placement>> {
         self.end_text();
         if self.runs.steps.bytes() > self.capacity {
             self.runs.forget_steps();
             self.capacity = self.capacity.max(2 * self.runs.steps.bytes());
         }
-        let Some(only) = self.runs.open_decided(expanded(element.name)) else {
-            return self.start_undecided(element, token, sink);
+        let name = expanded(&element.name);
+        let Some(only) = self.runs.open_decided(&name) else {
+            self.start_undecided(element, name);
+            return Ok(None);
         };
         match only.content.unchecked {
             Some(simpler) if self.report.is_none() => _ = self.runs.narrow(|_, _| simpler),
             _ => self.take_attributes(element),
         }
-        sink(Event::Start(token, only.placement));
+        Ok(Some(only.placement))
     }
 
-    fn start_undecided(&mut self, element: &Element, token: T, sink: &mut impl FnMut(Event<T>)) {
-        let is_stray = !self.runs.allows(expanded(element.name));
-        if is_stray {
-            self.complain(|expected, report| expected.instead_of_child(element, report));
+    fn end(&mut self) {
+        if self.is_discerning() {
+            self.keep_complete_runs();
+            self.report.iter_mut().for_each(Report::leave);
         }
-        self.runs.open(expanded(element.name), token, is_stray);
-        self.take_attributes(element);
-        self.runs.release(sink);
+        self.is_past_text = false;
+        self.runs.close();
     }
 
-    /// Character data. One run of text may come in several pieces.
-    #[inline]
-    pub fn text(&mut self, text: &str, place: Place) {
+    fn settle(&mut self) -> Option<Drain<'_, Placement>> {
+        self.runs.release()
+    }
+
+    fn wants_text(&self) -> bool {
+        true
+    }
+
+    fn text(&mut self, text: &str, place: Place) {
         if self.is_past_text {
             return;
         }
@@ -113,17 +88,29 @@ impl<T> GrammarTyper<T> {
         }
     }
 
-    /// The innermost open element ends.
-    #[inline]
-    pub fn end(&mut self, token: T, sink: &mut impl FnMut(Event<T>)) {
-        if self.is_discerning() {
-            self.keep_complete_runs();
-            self.report.iter_mut().for_each(Report::leave);
+    fn violations(&self) -> &[Violation] {
+        self.report.as_ref().map_or(&[], |report| &report.violations)
+    }
+}
+
+impl GrammarTyper {
+    pub fn new(grammar: Arc<Grammar>, checks: Checks) -> Self {
+        Self {
+            runs: Runs::new(Steps::new(grammar)),
+            capacity: CAPACITY,
+            report: (checks == Checks::All).then(Report::default),
+            data: String::new(),
+            is_past_text: false,
         }
-        self.is_past_text = false;
-        self.runs.close();
-        self.runs.send(Event::End(token), sink);
-        self.runs.release(sink);
+    }
+
+    fn start_undecided(&mut self, element: &Element, name: ExpandedName) {
+        let is_stray = !self.runs.allows(&name);
+        if is_stray {
+            self.complain(|expected, report| expected.instead_of_child(element, report));
+        }
+        self.runs.open(name, is_stray);
+        self.take_attributes(element);
     }
 
     /// Whether anything hangs on the innermost element's values and completeness.
@@ -148,7 +135,7 @@ impl<T> GrammarTyper<T> {
 
     /// An attribute with a bad value still counts as given.
     fn take_attribute(&mut self, attribute: &Attribute) {
-        let (name, is_discerning) = (expanded(attribute.name), self.is_discerning());
+        let (name, is_discerning) = (&expanded(&attribute.name), self.is_discerning());
         let fits = |grammar: &Grammar, value, has_rivals| {
             !(is_discerning || has_rivals) || grammar.matches(value, &attribute.value)
         };
@@ -190,6 +177,6 @@ impl<T> GrammarTyper<T> {
     }
 }
 
-pub(super) fn expanded(name: Name) -> ExpandedName {
-    ExpandedName { local: name.local, namespace: name.namespace }
+pub(super) fn expanded(name: &Name) -> ExpandedName {
+    ExpandedName { local: name.local.clone(), namespace: name.namespace.clone() }
 }

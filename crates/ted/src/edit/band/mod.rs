@@ -8,6 +8,9 @@ mod trace;
 
 use std::ops::Range;
 
+use dtdsim_core::Result;
+use dtdsim_core::progress::Cancellation;
+
 use super::forest::{Forest, LabelId};
 use super::gains::Gains;
 use super::index::path_tops;
@@ -89,13 +92,14 @@ struct Filler<'a> {
     begun: Vec<(usize, usize)>,
     far: Vec<u64>,
     cells: u64,
+    cancellation: &'a Cancellation,
 }
 
 impl<'a> Filler<'a> {
-    fn new(trees: [&'a Forest; 2], gains: &'a Gains) -> Self {
+    fn new(trees: [&'a Forest; 2], gains: &'a Gains, cancellation: &'a Cancellation) -> Self {
         let (tops, row) = (path_tops(&trees[0].sizes), vec![0; trees[1].len() + 1]);
         let gains = RecentGains { gains, slots: [((LabelId::MAX, 0), 0); 256] };
-        Self { trees, tops, gains, row, begun: Vec::new(), far: Vec::new(), cells: 0 }
+        Self { trees, tops, gains, row, begun: Vec::new(), far: Vec::new(), cells: 0, cancellation }
     }
 
     /// Fills the table of two forests, and gives the gain of the last cell in the band.
@@ -104,12 +108,13 @@ impl<'a> Filler<'a> {
         [rows, columns]: [Range<usize>; 2],
         band: Band,
         around: &mut impl Surroundings,
-    ) -> u64 {
+    ) -> Result<u64> {
         self.begun.clear();
         self.far.clear();
         let mut filled = columns.start;
         self.row[filled] = 0;
         for i in rows.clone() {
+            self.cancellation.check()?;
             let cells = band.row(i, &columns);
             if cells.start == columns.end {
                 break;
@@ -127,7 +132,7 @@ impl<'a> Filler<'a> {
                 self.far.truncate(self.begun.pop().map_or(0, |(_, place)| place));
             }
         }
-        self.row[filled]
+        Ok(self.row[filled])
     }
 
     fn fill_row(
@@ -196,26 +201,33 @@ impl Banded {
 
     /// The best gain with at most `gaps` deletions and insertions, or more, unless that takes
     /// over `allowed` cells.
-    pub fn solve(trees: [&Forest; 2], gains: &Gains, gaps: usize, allowed: u64) -> Option<(u64, Self)> {
+    pub fn solve(
+        trees: [&Forest; 2],
+        gains: &Gains,
+        gaps: usize,
+        allowed: u64,
+        cancellation: &Cancellation,
+    ) -> Result<Option<(u64, Self)>> {
         let [a, b] = trees;
         let band = Band::around(&trees.map(|tree| 0..tree.len()), gaps);
         let count_inner =
             |count: &mut u32, &size: &u32| Some(std::mem::replace(count, *count + u32::from(size > 1)));
         let ranks: Vec<u32> = a.sizes.iter().scan(0, count_inner).collect();
         let mut banded = Self { band, gains: vec![0; (ranks[a.len() - 1] as usize + 1) * band.width], ranks };
-        let (mut filler, tops) = (Filler::new(trees, gains), path_tops(&b.sizes));
+        let (mut filler, tops) = (Filler::new(trees, gains, cancellation), path_tops(&b.sizes));
         // A table needs those that start later in both trees, or later in one and alike in the other.
         for i in (0..a.len()).rev() {
             let top = filler.tops[i] as usize;
             let firsts = if top > i { band.row(i, &(0..b.len())) } else { 0..0 };
             for j in firsts.rev().filter(|&j| tops[j] as usize > j && (i, j) != (0, 0)) {
-                filler.fill([i..top + 1, j..tops[j] as usize + 1], band, &mut banded);
+                filler.fill([i..top + 1, j..tops[j] as usize + 1], band, &mut banded)?;
             }
             if filler.cells > allowed {
-                return None;
+                return Ok(None);
             }
         }
-        Some((filler.fill(trees.map(|tree| 0..tree.len()), band, &mut banded), banded))
+        let gain = filler.fill(trees.map(|tree| 0..tree.len()), band, &mut banded)?;
+        Ok(Some((gain, banded)))
     }
 
     pub fn gain_below(&self, i: usize, j: usize) -> u64 {

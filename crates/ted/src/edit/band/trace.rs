@@ -1,5 +1,8 @@
 //! From the best gain back to a mapping that has it.
 
+use dtdsim_core::Result;
+use dtdsim_core::progress::Cancellation;
+
 use super::{Band, Choice, Filler, Surroundings};
 use crate::edit::forest::Forest;
 use crate::edit::gains::{Affordable, Gains};
@@ -27,10 +30,17 @@ pub fn trace_bytes([a, b]: [&Forest; 2], gaps: usize) -> u64 {
 }
 
 /// A mapping that gains `gain`, given what the descendants of pairs of inner nodes gain.
-pub fn trace(trees: [&Forest; 2], gains: &Gains, gain: u64, below: impl Fn(usize, usize) -> u64) -> Mapping {
+pub fn trace(
+    trees: [&Forest; 2],
+    gains: &Gains,
+    gain: u64,
+    below: impl Fn(usize, usize) -> u64,
+    cancellation: &Cancellation,
+) -> Result<Mapping> {
     let [a, b] = trees;
     let affordable = Affordable::new(gains, a, b);
-    let (mut filler, mut tracer) = (Filler::new(trees, gains), Tracer { below, choices: Vec::new() });
+    let (mut filler, mut tracer) =
+        (Filler::new(trees, gains, cancellation), Tracer { below, choices: Vec::new() });
     let mut mapping = Mapping::new();
     let mut pending = vec![(trees.map(|tree| 0..tree.len()), gain)];
     while let Some((forests, gain)) = pending.pop() {
@@ -42,7 +52,7 @@ pub fn trace(trees: [&Forest; 2], gains: &Gains, gain: u64, below: impl Fn(usize
         let row_starts: Vec<usize> = (rows.start..=rows.end).scan(0, count_cells).collect();
         tracer.choices.clear();
         tracer.choices.reserve_exact(row_starts[rows.len()]);
-        filler.fill(forests, band, &mut tracer);
+        filler.fill(forests, band, &mut tracer)?;
 
         let mut ends = [rows.end, columns.end];
         while ends[0] > rows.start && ends[1] > columns.start {
@@ -70,5 +80,5 @@ pub fn trace(trees: [&Forest; 2], gains: &Gains, gain: u64, below: impl Fn(usize
             };
         }
     }
-    mapping
+    Ok(mapping)
 }

@@ -4,7 +4,10 @@
 //! `y` in the other. Adding nodes on one side leaves `y` alone, so `y` runs across the lanes; the
 //! table is transposed when the side changes.
 
-use super::indexed::{Indexed, LEAF, Reading, Side};
+use dtdsim_core::Result;
+use dtdsim_core::progress::Cancellation;
+
+use super::indexed::{Direction, Indexed, LEAF, Reading};
 use super::kept::Kept;
 use super::plan::Stage;
 use crate::edit::gains::Gains;
@@ -57,7 +60,7 @@ impl<'a> Subforests<'a> {
     pub fn new<L: Lane>(tree: &'a Indexed) -> Self {
         let strips =
             |reading| (0..=tree.len()).step_by(L::PER_LINE).map(|y| Strip::new::<L>(reading, y)).collect();
-        Self { tree, strips: tree.sides.each_ref().map(strips) }
+        Self { tree, strips: tree.readings.each_ref().map(strips) }
     }
 
     /// The memory that one path of `stages` takes against `nodes` nodes.
@@ -68,15 +71,23 @@ impl<'a> Subforests<'a> {
     }
 
     /// Runs one path, stores in `kept` what later jobs need, and gives the gain of the whole.
-    pub fn run<L: Lane>(&self, stages: &[Stage], gains: &Gains, kept: &Kept<L>, kernels: Kernels) -> u64 {
+    pub fn run<L: Lane>(
+        &self,
+        stages: &[Stage],
+        gains: &Gains,
+        kept: &Kept<L>,
+        kernels: Kernels,
+        cancellation: &Cancellation,
+    ) -> Result<u64> {
         let mut pool = Pool::new((self.tree.len() + 2) * L::PER_LINE);
         let table = self.strips[0].iter().map(|_| pool.take()).collect();
         let zeros = pool.take();
-        let mut climb = Climb { subforests: self, gains, kernels, pool, zeros, table, side: 0 };
-        stages.iter().for_each(|stage| climb.run(stage, kept));
+        let mut climb =
+            Climb { subforests: self, gains, kernels, cancellation, pool, zeros, table, direction: 0 };
+        stages.iter().try_for_each(|stage| climb.run(stage, kept))?;
         let (nodes, strip) = (self.tree.len(), self.tree.len() / L::PER_LINE);
-        let line = self.strips[climb.side][strip].lines[nodes] as usize;
-        climb.table[strip][line * L::PER_LINE + nodes % L::PER_LINE].units()
+        let line = self.strips[climb.direction][strip].lines[nodes] as usize;
+        Ok(climb.table[strip][line * L::PER_LINE + nodes % L::PER_LINE].units())
     }
 }
 
@@ -85,16 +96,17 @@ struct Climb<'a, L> {
     subforests: &'a Subforests<'a>,
     gains: &'a Gains,
     kernels: Kernels,
+    cancellation: &'a Cancellation,
     /// Line 0 of these rows is never written.
     pool: Pool<L>,
     zeros: Row<L>,
     table: Vec<Row<L>>,
-    side: Side,
+    direction: Direction,
 }
 
 impl<L: Lane> Climb<'_, L> {
-    fn run(&mut self, stage: &Stage, kept: &Kept<L>) {
-        let reading = &self.subforests.tree.sides[stage.side];
+    fn run(&mut self, stage: &Stage, kept: &Kept<L>) -> Result<()> {
+        let reading = &self.subforests.tree.readings[stage.direction];
         let by_node = |label, below: Option<&[L]>| -> Vec<L> {
             let gain = |(&other, &class): (&u32, &u32)| {
                 L::from_units(self.gains.of(label, other))
@@ -102,17 +114,19 @@ impl<L: Lane> Climb<'_, L> {
             };
             reading.forest.labels.iter().zip(&reading.classes).map(gain).collect()
         };
-        let rows = stage
-            .steps
-            .iter()
-            .map(|step| by_node(step.label, (step.class != LEAF).then(|| kept.wait(step.class))));
-        let rows: Vec<Vec<L>> = rows.collect();
+        let mut rows = Vec::with_capacity(stage.steps.len());
+        for step in &stage.steps {
+            self.cancellation.check()?;
+            let below = if step.class == LEAF { None } else { Some(kept.wait(step.class)?) };
+            rows.push(by_node(step.label, below));
+        }
         let mut parent = stage.parent.map(|(label, _)| by_node(label, None));
         let mut below = vec![L::default(); self.subforests.tree.class_count];
 
         let mut old = std::mem::take(&mut self.table);
-        for (index, strip) in self.subforests.strips[stage.side].iter().enumerate() {
-            let start = if stage.side == self.side {
+        for (index, strip) in self.subforests.strips[stage.direction].iter().enumerate() {
+            self.cancellation.check()?;
+            let start = if stage.direction == self.direction {
                 std::mem::take(&mut old[index])
             } else {
                 self.transposed(&old, index)
@@ -131,10 +145,11 @@ impl<L: Lane> Climb<'_, L> {
             self.table.push(cells);
         }
         self.pool.give(old.into_iter().filter(|row| !row.is_empty()));
-        self.side = stage.side;
+        self.direction = stage.direction;
         if let Some((_, class)) = stage.parent {
             kept.offer(class, |by_class| by_class.copy_from_slice(&below));
         }
+        Ok(())
     }
 
     fn add_subtrees(&mut self, mut cells: Row<L>, strip: &Strip, stage: &Stage, rows: &[Vec<L>]) -> Row<L> {
@@ -155,7 +170,8 @@ impl<L: Lane> Climb<'_, L> {
 
     /// Strip `index` of the other side's table.
     fn transposed(&mut self, table: &[Row<L>], index: usize) -> Row<L> {
-        let (from, to) = (&self.subforests.strips[self.side], &self.subforests.strips[1 - self.side][index]);
+        let (from, to) =
+            (&self.subforests.strips[self.direction], &self.subforests.strips[1 - self.direction][index]);
         let mut cells = self.pool.take();
         for ((strip, source), targets) in from.iter().zip(table).zip(to.targets.chunks_exact(L::PER_LINE)) {
             if targets.iter().any(|&line| line as usize <= to.steps.len()) {

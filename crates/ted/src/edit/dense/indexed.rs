@@ -4,7 +4,7 @@ use crate::edit::forest::{Forest, scattered};
 use crate::edit::index::{distinct_keyroots, path_tops, subtree_classes};
 
 /// A direction of reading: 0 as the tree stands, 1 mirrored.
-pub type Side = usize;
+pub type Direction = usize;
 
 /// The class of every leaf. Leaves have no children, so no table tells them apart.
 pub const LEAF: u32 = 0;
@@ -51,7 +51,7 @@ impl Reading {
 
 #[derive(Debug)]
 pub struct Indexed {
-    pub sides: [Reading; 2],
+    pub readings: [Reading; 2],
     pub class_count: usize,
 }
 
@@ -71,15 +71,15 @@ impl Indexed {
         let (mirrored, there) = forest.mirrored();
         let back = scattered(&(0..forest.len() as u32).collect::<Vec<_>>(), &there);
         let mirrored = Reading::new(mirrored, scattered(&classes, &there), back);
-        Self { sides: [Reading::new(forest, classes, there), mirrored], class_count: class_count as usize }
+        Self { readings: [Reading::new(forest, classes, there), mirrored], class_count: class_count as usize }
     }
 
     pub fn len(&self) -> usize {
-        self.sides[0].forest.len()
+        self.readings[0].forest.len()
     }
 
-    /// Where `node` of the forest as it stands is found on `side`.
-    pub fn place(&self, node: usize, side: Side) -> usize {
-        if side == 0 { node } else { self.sides[0].across[node] as usize }
+    /// Where `node` of the forest as it stands is found in `direction`.
+    pub fn place(&self, node: usize, direction: Direction) -> usize {
+        if direction == 0 { node } else { self.readings[0].across[node] as usize }
     }
 }

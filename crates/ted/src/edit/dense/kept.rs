@@ -2,13 +2,15 @@
 
 use std::sync::OnceLock;
 
+use dtdsim_core::{Error, Result};
+
 use crate::edit::simd::Lane;
 
 /// For classes of the first tree, what their descendants gain against those of each class of the second.
 pub struct Kept<'a, L> {
     is_wanted: &'a [bool],
     len: usize,
-    rows: Vec<OnceLock<Box<[L]>>>,
+    rows: Vec<OnceLock<Result<Box<[L]>>>>,
 }
 
 impl<'a, L: Lane> Kept<'a, L> {
@@ -21,13 +23,18 @@ impl<'a, L: Lane> Kept<'a, L> {
             self.rows[class as usize].get_or_init(|| {
                 let mut row = vec![L::default(); self.len].into_boxed_slice();
                 fill(&mut row);
-                row
+                Ok(row)
             });
         }
     }
 
     /// Waits, if another thread has yet to make the row.
-    pub fn wait(&self, class: u32) -> &[L] {
-        self.rows[class as usize].wait()
+    pub fn wait(&self, class: u32) -> Result<&[L]> {
+        self.rows[class as usize].wait().as_deref().map_err(Clone::clone)
+    }
+
+    /// Hands `error` to every thread that waits for a row which will now never come.
+    pub fn abandon(&self, error: &Error) {
+        self.rows.iter().for_each(|row| _ = row.get_or_init(|| Err(error.clone())));
     }
 }

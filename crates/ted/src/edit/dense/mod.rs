@@ -14,7 +14,7 @@ mod strategy;
 mod sweep;
 
 pub(super) use batch::{Batch, Plans, Visitor};
-pub(super) use pair::{Pair, unplanned};
+pub(super) use pair::{PlannedPair, unplanned};
 
 #[cfg(test)]
 pub(super) use strategy::Route;

@@ -2,13 +2,15 @@
 
 use std::sync::OnceLock;
 
+use dtdsim_core::Result;
+use dtdsim_core::progress::Cancellation;
 use rustc_hash::FxHashSet;
 
 use super::columns::{Ceiling, Columns};
 use super::heavy::Subforests;
-use super::indexed::{Indexed, LEAF, Reading};
+use super::indexed::{Direction, Indexed, LEAF, Reading};
 use super::kept::Kept;
-use super::plan::{Job, Plan, Step};
+use super::plan::{Job, Plan, SweepStep};
 use super::strategy::{Route, RowWork, Strategy};
 use super::sweep::Sweeper;
 use crate::edit::forest::{Forest, LabelId};
@@ -17,13 +19,18 @@ use crate::edit::profiles::Profiles;
 use crate::edit::simd::{Kernels, Lane, Width, with_lane};
 
 /// The best gain by leftmost paths alone, for trees so small that planning would not pay.
-pub fn unplanned(trees: [&Forest; 2], gains: &Gains, kernels: Kernels) -> u64 {
+pub fn unplanned(
+    trees: [&Forest; 2],
+    gains: &Gains,
+    kernels: Kernels,
+    cancellation: &Cancellation,
+) -> Result<u64> {
     let ceiling = Ceiling::of_pair(trees, gains);
     with_lane!(ceiling.width(), L => {
         let columns = Columns::<L>::new(&Reading::plain(trees[1]), trees[1].len(), ceiling, kernels);
-        let mut sweeper = Sweeper::new(&columns, gains, kernels);
-        sweeper.run(&Step::plain(trees[0]), &Kept::new(&[], 0), true);
-        sweeper.totals().sum()
+        let mut sweeper = Sweeper::new(&columns, gains, kernels, cancellation);
+        sweeper.run(&SweepStep::plain(trees[0]), &Kept::new(&[], 0), true)?;
+        Ok(sweeper.totals().sum())
     })
 }
 
@@ -31,7 +38,7 @@ pub fn unplanned(trees: [&Forest; 2], gains: &Gains, kernels: Kernels) -> u64 {
 pub type Below<'a> = Box<dyn Fn(usize, usize) -> u64 + 'a>;
 
 /// One pair of trees, planned but not yet computed.
-pub struct Pair<'a> {
+pub struct PlannedPair<'a> {
     rows: Indexed,
     columns: Indexed,
     is_swapped: bool,
@@ -41,7 +48,7 @@ pub struct Pair<'a> {
     pub width: Width,
 }
 
-impl<'a> Pair<'a> {
+impl<'a> PlannedPair<'a> {
     /// Plans `trees` under `gains`, which are given in both directions. A `route` overrides the strategy.
     pub fn new(trees: [&Forest; 2], gains: &'a [Gains; 2], threads: usize, route: Option<Route>) -> Self {
         /// Less work than this, in cells, does not pay for a thread.
@@ -67,7 +74,7 @@ impl<'a> Pair<'a> {
         }
     }
 
-    /// Makes [`Pair::solve`] keep what a script is traced from.
+    /// Makes [`PlannedPair::solve`] keep what a script is traced from.
     pub fn keep_everything(&mut self) {
         self.plan.is_kept[1..].fill(true);
     }
@@ -76,84 +83,117 @@ impl<'a> Pair<'a> {
         self.plan.jobs.iter().map(|&(thread, _)| thread + 1).max().unwrap_or(1)
     }
 
-    /// The memory that [`Pair::solve`] takes at most.
+    /// The memory that [`PlannedPair::solve`] takes at most.
     pub fn bytes(&self) -> u64 {
-        /// Labels, codes, offsets and moves, counted in rows of the widest lanes.
-        const LAYOUT_ROWS: u64 = 5;
-        let (lane, threads) = (self.width as u64, self.threads() as u64);
-        let labels = self.rows.sides[0].forest.labels.iter().collect::<FxHashSet<_>>().len() as u64;
-        let sweeps = (0..2)
-            .map(|side| (side, self.plan.most_rows(side) as u64))
-            .filter(|&(_, rows)| rows > 0)
-            .map(|(side, rows)| {
-                let columns = self.columns.sides[side].columns() as u64;
-                let profiles = ((labels + 1) * columns * lane).min(Profiles::<u8>::MOST_BYTES as u64);
-                LAYOUT_ROWS * columns * 8 + threads * ((rows + 4) * columns * lane + profiles)
-            });
-        let heavy = self.plan.jobs.iter().map(|(_, job)| match job {
+        let heavy_bytes = |(_, job): &(usize, Job)| match job {
             Job::Heavy(stages) => {
                 with_lane!(self.width, L => Subforests::bytes::<L>(self.columns.len(), stages))
             }
             Job::Sweep(..) => 0,
-        });
-        let kept = self.plan.is_kept.iter().filter(|&&is_kept| is_kept).count() as u64;
-        sweeps.sum::<u64>()
-            + threads * heavy.max().unwrap_or(0)
-            + kept * self.columns.class_count as u64 * lane
+        };
+        let largest_heavy_path = self.plan.jobs.iter().map(heavy_bytes).max().unwrap_or(0);
+        let kept_rows = self.plan.is_kept.iter().filter(|&&is_kept| is_kept).count() as u64;
+        let kept = kept_rows * self.columns.class_count as u64 * self.width as u64;
+        self.sweep_bytes(0) + self.sweep_bytes(1) + self.threads() as u64 * largest_heavy_path + kept
+    }
+
+    /// The memory that the sweeps in one direction take.
+    fn sweep_bytes(&self, direction: Direction) -> u64 {
+        /// Labels, codes, offsets and moves: five rows of the widest lanes, which all threads share.
+        const LAYOUT_BYTES_PER_COLUMN: u64 = 5 * Width::F64 as u64;
+        /// The rows that a [`Sweeper`] has besides its tables, and one to spare.
+        const SCRATCH_ROWS: u64 = 4;
+        let table_rows = self.plan.most_rows(direction) as u64;
+        if table_rows == 0 {
+            return 0;
+        }
+        let columns = self.columns.readings[direction].columns() as u64;
+        let row_bytes = columns * self.width as u64;
+        let labels = self.rows.readings[0].forest.labels.iter().collect::<FxHashSet<_>>().len() as u64;
+        let profiles = ((labels + 1) * row_bytes).min(Profiles::<u8>::MOST_BYTES as u64);
+        let per_thread = (table_rows + SCRATCH_ROWS) * row_bytes + profiles;
+        LAYOUT_BYTES_PER_COLUMN * columns + self.threads() as u64 * per_thread
     }
 
     /// The best gain, and the gains below pairs of nodes as far as they were kept.
-    pub fn solve(&self, kernels: Kernels) -> (u64, Below<'_>) {
-        with_lane!(self.width, L => self.solve_in::<L>(kernels))
+    pub fn solve(&self, kernels: Kernels, cancellation: &Cancellation) -> Result<(u64, Below<'_>)> {
+        with_lane!(self.width, L => self.solve_in::<L>(kernels, cancellation))
     }
 
-    fn solve_in<L: Lane>(&self, kernels: Kernels) -> (u64, Below<'_>) {
+    fn solve_in<L: Lane>(&self, kernels: Kernels, cancellation: &Cancellation) -> Result<(u64, Below<'_>)> {
         let kept = Kept::<L>::new(&self.plan.is_kept, self.columns.class_count);
-        let (layouts, subforests) = ([OnceLock::new(), OnceLock::new()], OnceLock::new());
-        let run_thread = |thread: usize| {
-            let (mut sweepers, mut gain) = ([None, None], 0);
-            for (index, (_, job)) in self.plan.jobs.iter().enumerate().filter(|(_, (own, _))| *own == thread)
-            {
-                match job {
-                    Job::Heavy(stages) => {
-                        let subforests = subforests.get_or_init(|| Subforests::new::<L>(&self.columns));
-                        gain = subforests.run(stages, self.gains, &kept, kernels);
-                    }
-                    &Job::Sweep(side, ref steps) => {
-                        let lay_out = || {
-                            Columns::new(
-                                &self.columns.sides[side],
-                                self.columns.class_count,
-                                self.ceiling,
-                                kernels,
-                            )
-                        };
-                        let sweeper = sweepers[side].get_or_insert_with(|| {
-                            Sweeper::new(layouts[side].get_or_init(lay_out), self.gains, kernels)
-                        });
-                        sweeper.run(steps, &kept, index + 1 == self.plan.jobs.len());
-                        gain = sweeper.totals().sum();
-                    }
-                }
-            }
-            gain
+        let crew = Crew {
+            pair: self,
+            kernels,
+            cancellation,
+            kept: &kept,
+            layouts: Default::default(),
+            subforests: OnceLock::new(),
         };
-        // The jobs wait for each other, so they need threads of their own rather than a pool's.
-        let root_thread = self.plan.jobs.last().map_or(0, |&(thread, _)| thread);
-        let gain = std::thread::scope(|scope| {
-            for thread in (0..self.threads()).filter(|&thread| thread != root_thread) {
-                scope.spawn(move || run_thread(thread));
-            }
-            run_thread(root_thread)
-        });
+        let gain = crew.run()?;
         let below = move |a: usize, b: usize| {
             let (row, column) = if self.is_swapped { (b, a) } else { (a, b) };
-            match self.rows.sides[0].classes[row] {
+            let column_class = self.columns.readings[0].classes[column] as usize;
+            match self.rows.readings[0].classes[row] {
                 LEAF => 0,
-                class => kept.wait(class)[self.columns.sides[0].classes[column] as usize].units(),
+                class => kept.wait(class).map_or(0, |by_class| by_class[column_class].units()),
             }
         };
-        (gain, Box::new(below))
+        Ok((gain, Box::new(below)))
+    }
+}
+
+/// What the threads that work on one pair share. Each layout is made by the first to need it.
+struct Crew<'a, L> {
+    pair: &'a PlannedPair<'a>,
+    kernels: Kernels,
+    cancellation: &'a Cancellation,
+    kept: &'a Kept<'a, L>,
+    layouts: [OnceLock<Columns<L>>; 2],
+    subforests: OnceLock<Subforests<'a>>,
+}
+
+impl<L: Lane> Crew<'_, L> {
+    /// Runs every job, and gives the gain of the last, which is the root's.
+    fn run(&self) -> Result<u64> {
+        let work = |thread| self.run_jobs_of(thread).inspect_err(|error| self.kept.abandon(error));
+        let root_thread = self.pair.plan.jobs.last().map_or(0, |&(thread, _)| thread);
+        // The jobs wait for each other, so they need threads of their own rather than a pool's.
+        let gain = std::thread::scope(|scope| {
+            for thread in (0..self.pair.threads()).filter(|&thread| thread != root_thread) {
+                scope.spawn(move || work(thread));
+            }
+            work(root_thread)
+        });
+        self.cancellation.check().and(gain)
+    }
+
+    /// The gain of the last job of `thread`.
+    fn run_jobs_of(&self, thread: usize) -> Result<u64> {
+        let PlannedPair { plan, columns, gains, .. } = self.pair;
+        let (mut sweepers, mut gain) = ([None, None], 0);
+        for (index, (_, job)) in plan.jobs.iter().enumerate().filter(|(_, (own, _))| *own == thread) {
+            gain = match *job {
+                Job::Heavy(ref stages) => {
+                    let subforests = self.subforests.get_or_init(|| Subforests::new::<L>(columns));
+                    subforests.run(stages, gains, self.kept, self.kernels, self.cancellation)?
+                }
+                Job::Sweep(direction, ref steps) => {
+                    let sweeper = sweepers[direction].get_or_insert_with(|| self.sweeper(direction));
+                    let is_root = index + 1 == plan.jobs.len();
+                    sweeper.run(steps, self.kept, is_root)?;
+                    sweeper.totals().sum()
+                }
+            };
+        }
+        Ok(gain)
+    }
+
+    fn sweeper(&self, direction: Direction) -> Sweeper<'_, L> {
+        let PlannedPair { columns, gains, ceiling, .. } = self.pair;
+        let lay_out =
+            || Columns::new(&columns.readings[direction], columns.class_count, *ceiling, self.kernels);
+        Sweeper::new(self.layouts[direction].get_or_init(lay_out), gains, self.kernels, self.cancellation)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::indexed::{Indexed, LEAF, Side};
+use super::indexed::{Direction, Indexed, LEAF};
 use super::strategy::{Path, Route, Strategy};
 use crate::edit::forest::{Forest, LabelId};
 use crate::edit::index::path_tops;
@@ -12,7 +12,7 @@ const MOST_NESTED: usize = 8;
 
 /// A node, as a row of every table that is open.
 #[derive(Clone, Copy, Debug)]
-pub struct Step {
+pub struct SweepStep {
     pub label: LabelId,
     pub class: u32,
     /// For a leaf, that a new table starts here. For an inner node, that it lies on the path of
@@ -22,7 +22,7 @@ pub struct Step {
     pub ends_path: bool,
 }
 
-impl Step {
+impl SweepStep {
     /// The one sweep that does a whole tree, if no subtree is taken for a repeat.
     pub fn plain(tree: &Forest) -> Vec<Self> {
         let tops = path_tops(&tree.sizes);
@@ -43,15 +43,15 @@ impl Step {
 /// Part of a heavy path: the subtrees on one side of it at one node, and then perhaps that node.
 #[derive(Debug)]
 pub struct Stage {
-    pub side: Side,
-    pub steps: Vec<Step>,
+    pub direction: Direction,
+    pub steps: Vec<SweepStep>,
     pub parent: Option<(LabelId, u32)>,
 }
 
 #[derive(Debug)]
 pub enum Job {
     /// One pass over a subtree, which fills the tables of its leftmost paths side by side.
-    Sweep(Side, Vec<Step>),
+    Sweep(Direction, Vec<SweepStep>),
     Heavy(Vec<Stage>),
 }
 
@@ -80,7 +80,7 @@ impl Plan {
             }
         }
         // Threads keep pace best when inner jobs come in the order in which the root's job reads.
-        starts.sort_unstable_by_key(|&index| tree.place(paths[index].top, paths[0].route.side()));
+        starts.sort_unstable_by_key(|&index| tree.place(paths[index].top, paths[0].route.direction()));
 
         let mut writer = Writer::new(tree);
         let jobs = starts
@@ -90,9 +90,9 @@ impl Plan {
         Self { jobs, is_kept: writer.is_kept }
     }
 
-    /// The most rows that a job on `side` holds at once.
-    pub fn most_rows(&self, side: Side) -> usize {
-        let held = |steps: &[Step]| {
+    /// The most rows that a job in `direction` holds at once.
+    pub fn most_rows(&self, direction: Direction) -> usize {
+        let held = |steps: &[SweepStep]| {
             let depths = steps.iter().scan(0, |depth, step| {
                 let held = *depth + usize::from(step.class == LEAF);
                 *depth = held - usize::from(step.ends_path);
@@ -101,7 +101,7 @@ impl Plan {
             depths.max().unwrap_or(0) + 2
         };
         let rows = self.jobs.iter().map(|(_, job)| match job {
-            Job::Sweep(own, steps) if *own == side => held(steps) * held(steps).min(MOST_NESTED),
+            Job::Sweep(own, steps) if *own == direction => held(steps) * held(steps).min(MOST_NESTED),
             _ => 0,
         });
         rows.max().unwrap_or(0)
@@ -115,7 +115,7 @@ fn share_out(tree: &Indexed, strategy: &Strategy, paths: &[Path], threads: usize
     if threads == 1 {
         return vec![0; paths.len()];
     }
-    let reading = &tree.sides[0];
+    let reading = &tree.readings[0];
     let mut distinct = paths.to_vec();
     distinct
         .sort_by_key(|path| std::cmp::Reverse((reading.forest.size(path.top), reading.classes[path.top])));
@@ -142,30 +142,33 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn new(tree: &'a Indexed) -> Self {
-        let tops = tree.sides.each_ref().map(|side| path_tops(&side.forest.sizes));
+        let tops = tree.readings.each_ref().map(|direction| path_tops(&direction.forest.sizes));
         Self { tree, tops, is_known: vec![false; tree.class_count], is_kept: vec![false; tree.class_count] }
     }
 
     /// The job that starts at `path`, unless an equal subtree has had one.
     fn job(&mut self, Path { top, route, .. }: Path) -> Option<Job> {
-        if self.is_known[self.tree.sides[0].classes[top] as usize] {
+        if self.is_known[self.tree.readings[0].classes[top] as usize] {
             return None;
         }
         if route == Route::Heavy {
             return Some(Job::Heavy(self.stages(top)));
         }
-        let (side, top) = (route.side(), self.tree.place(top, route.side()));
-        Some(Job::Sweep(side, self.steps(side, self.tree.sides[side].forest.first(top)..top + 1)))
+        let (direction, top) = (route.direction(), self.tree.place(top, route.direction()));
+        Some(Job::Sweep(
+            direction,
+            self.steps(direction, self.tree.readings[direction].forest.first(top)..top + 1),
+        ))
     }
 
     /// The steps for `nodes`, which are whole subtrees.
-    fn steps(&mut self, side: Side, nodes: Range<usize>) -> Vec<Step> {
-        let reading = &self.tree.sides[side];
+    fn steps(&mut self, direction: Direction, nodes: Range<usize>) -> Vec<SweepStep> {
+        let reading = &self.tree.readings[direction];
         let is_whole_tree = nodes.len() == self.tree.len();
         let mut open_firsts = Vec::new();
         let step = |node: usize| {
             let (first, class) = (reading.forest.first(node), reading.classes[node]);
-            let top = (self.tops[side][first] as usize).min(nodes.end - 1);
+            let top = (self.tops[direction][first] as usize).min(nodes.end - 1);
             if class == LEAF
                 && (top != node || is_whole_tree && node == 0)
                 && !self.is_known[reading.classes[top] as usize]
@@ -178,7 +181,7 @@ impl<'a> Writer<'a> {
                 self.is_kept[class as usize] |= !is_on_path;
             }
             open_firsts.pop_if(|_| is_on_path && node == top);
-            Step { label: reading.forest.labels[node], class, is_on_path, ends_path: node == top }
+            SweepStep { label: reading.forest.labels[node], class, is_on_path, ends_path: node == top }
         };
         nodes.clone().map(step).collect()
     }
@@ -186,20 +189,20 @@ impl<'a> Writer<'a> {
     /// The stages of the heavy path from `top`, from its leaf upwards.
     fn stages(&mut self, top: usize) -> Vec<Stage> {
         let tree = self.tree;
-        let (forest, classes) = (&tree.sides[0].forest, &tree.sides[0].classes);
+        let (forest, classes) = (&tree.readings[0].forest, &tree.readings[0].classes);
         let path: Vec<usize> =
             std::iter::successors(Some(top), |&node| Route::Heavy.child(forest, node)).collect();
         let mut stages: Vec<Stage> = Vec::new();
         for (depth, &node) in path.iter().enumerate().rev() {
             // Changing sides costs a transposition, so the side in use goes first.
-            let in_use = stages.last().map_or(0, |stage| stage.side);
-            let mut stage = Stage { side: in_use, steps: Vec::new(), parent: None };
-            for side in [in_use, 1 - in_use] {
+            let in_use = stages.last().map_or(0, |stage| stage.direction);
+            let mut stage = Stage { direction: in_use, steps: Vec::new(), parent: None };
+            for direction in [in_use, 1 - in_use] {
                 let beside = path
                     .get(depth + 1)
-                    .map_or(0..0, |&child| tree.place(child, side) + 1..tree.place(node, side));
+                    .map_or(0..0, |&child| tree.place(child, direction) + 1..tree.place(node, direction));
                 if !beside.is_empty() {
-                    let next = Stage { side, steps: self.steps(side, beside), parent: None };
+                    let next = Stage { direction, steps: self.steps(direction, beside), parent: None };
                     stages.extend(
                         Some(std::mem::replace(&mut stage, next)).filter(|done| !done.steps.is_empty()),
                     );

@@ -1,6 +1,6 @@
 //! Cutting the first tree into paths, so that the tables are as small as they can be.
 
-use super::indexed::{Indexed, LEAF, Side};
+use super::indexed::{Direction, Indexed, LEAF};
 use crate::edit::forest::Forest;
 
 /// The child through which a path goes on.
@@ -15,8 +15,8 @@ pub enum Route {
 const ROUTES: [Route; 3] = [Route::Left, Route::Right, Route::Heavy];
 
 impl Route {
-    /// The side on which this route is leftmost.
-    pub fn side(self) -> Side {
+    /// The direction in which this route is leftmost.
+    pub fn direction(self) -> Direction {
         usize::from(self == Route::Right)
     }
 
@@ -41,7 +41,7 @@ impl RowWork {
         /// Rows this long take twice the time per column, since they no longer fit in the cache.
         const UNCACHED: f64 = 100_000.0;
         const PER_SUBFOREST: f64 = 0.3;
-        let [left, right] = columns.sides.each_ref().map(|side| side.columns() as f64);
+        let [left, right] = columns.readings.each_ref().map(|direction| direction.columns() as f64);
         let sweep = |columns: f64| SETTING_OUT + columns * (1.0 + (columns / UNCACHED).min(1.0));
         let nodes = columns.len() as f64 + 100.0;
         Self([sweep(left), sweep(right), PER_SUBFOREST * nodes * nodes])
@@ -72,7 +72,7 @@ pub struct Strategy<'a> {
 
 impl<'a> Strategy<'a> {
     pub fn new(tree: &'a Indexed, row_work: RowWork) -> Self {
-        let (forest, classes) = (&tree.sides[0].forest, &tree.sides[0].classes);
+        let (forest, classes) = (&tree.readings[0].forest, &tree.readings[0].classes);
         let handover = 0.5 * row_work.0.into_iter().fold(f64::INFINITY, f64::min);
         let mut strategy = Self { tree, row_work, handover, by_class: vec![row_work.0] };
         let mut is_first = vec![false; forest.len()];
@@ -104,7 +104,7 @@ impl<'a> Strategy<'a> {
 
     /// The best route from `node`, and its work, where it hangs from a path on route `above`.
     fn best(&self, node: usize, above: Option<Route>) -> (Route, f64) {
-        let reading = &self.tree.sides[0];
+        let reading = &self.tree.readings[0];
         let works = self.by_class[reading.classes[node] as usize];
         let handover = |route| match above {
             Some(above) if above != route => self.handover * reading.forest.size(node) as f64,
@@ -120,7 +120,7 @@ impl<'a> Strategy<'a> {
 
     /// The paths, the root's first. They pass through every inner node.
     pub fn paths(&self) -> Vec<Path> {
-        let (forest, classes) = (&self.tree.sides[0].forest, &self.tree.sides[0].classes);
+        let (forest, classes) = (&self.tree.readings[0].forest, &self.tree.readings[0].classes);
         let root = forest.len() - 1;
         let mut paths = vec![Path { top: root, route: self.best(root, None).0, parent: None }];
         let mut index = 0;

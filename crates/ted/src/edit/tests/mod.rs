@@ -8,7 +8,7 @@ use fearless_simd::Level;
 
 use self::samples::Samples;
 use super::band::{self, Banded};
-use super::dense::{Pair, Route};
+use super::dense::{PlannedPair, Route};
 use super::diagonal::{Diagonals, Found};
 use super::gains::Affordable;
 use super::simd::{Kernels, Width};
@@ -53,7 +53,7 @@ fn apply([a, b]: &[Tree; 2], mapping: &[(usize, usize)], costs: &Costs, ops: Ops
     }
     let changes = (0..a.len()).map(|i| (Some(a.label(i)), partner(i).map(|j| b.label(j))));
     let insertions = (0..b.len()).filter(|&j| !is_target(j)).map(|j| (None, Some(b.label(j))));
-    changes.chain(insertions).map(|operation| costs.of(operation)).sum()
+    changes.chain(insertions).map(|(from, to)| costs.between(from, to)).sum()
 }
 
 #[test]
@@ -80,23 +80,32 @@ fn every_route_lane_and_instruction_set_gives_the_plain_distance() {
         let expected = reference::distance(&trees[0], &trees[1], &costs, Ops::Node);
         let engine = Engine::new(&trees, &costs, Ops::Node);
         let forests = [&engine.trees[0].forest, &engine.trees[1].forest];
-        let gain = dense::unplanned(forests, &engine.gains[0], engine.kernels);
+        let gain = dense::unplanned(forests, &engine.gains[0], engine.kernels, &engine.cancellation).unwrap();
         assert_close(engine.value(0, 1, engine.replacing(0, 1) - gain), expected, seed);
         for route in [None, Some(Route::Left), Some(Route::Right), Some(Route::Heavy)] {
-            let mut pair = Pair::new(forests, &engine.gains, 1 + samples.below(3), route);
+            let mut pair = PlannedPair::new(forests, &engine.gains, 1 + samples.below(3), route);
             pair.width = pair.width.max([Width::U8, Width::U16][samples.below(2)]);
             widths.insert(pair.width);
             for level in levels() {
                 assert_close(
-                    engine.value(0, 1, engine.replacing(0, 1) - pair.solve(Kernels(level)).0),
+                    engine.value(
+                        0,
+                        1,
+                        engine.replacing(0, 1) - pair.solve(Kernels(level), &engine.cancellation).unwrap().0,
+                    ),
                     expected,
                     seed,
                 );
             }
             pair.keep_everything();
-            let (gain, below) = pair.solve(engine.kernels);
+            let (gain, below) = pair.solve(engine.kernels, &engine.cancellation).unwrap();
             assert_close(
-                apply(&trees, &band::trace(forests, &engine.gains[0], gain, below), &costs, Ops::Node),
+                apply(
+                    &trees,
+                    &band::trace(forests, &engine.gains[0], gain, below, &engine.cancellation).unwrap(),
+                    &costs,
+                    Ops::Node,
+                ),
                 expected,
                 seed,
             );
@@ -132,9 +141,16 @@ fn lanes_hold_gains_on_both_sides_of_their_limits() {
             Costs::with_unlisted(Unlisted { delete: cost, insert: cost, ..Unlisted::default() }).unwrap();
         let engine = Engine::new(&[star(nodes - 1), star(nodes + 2)], &costs, Ops::Node);
         for route in [Route::Left, Route::Heavy] {
-            let pair =
-                Pair::new([&engine.trees[0].forest, &engine.trees[1].forest], &engine.gains, 1, Some(route));
-            assert_eq!((pair.width, pair.solve(engine.kernels).0), (width, 2 * nodes as u64 * cost as u64));
+            let pair = PlannedPair::new(
+                [&engine.trees[0].forest, &engine.trees[1].forest],
+                &engine.gains,
+                1,
+                Some(route),
+            );
+            assert_eq!(
+                (pair.width, pair.solve(engine.kernels, &engine.cancellation).unwrap().0),
+                (width, 2 * nodes as u64 * cost as u64)
+            );
         }
     }
 }
@@ -147,9 +163,17 @@ fn diagonals_give_the_plain_distance_and_a_script_for_it() {
         let engine = Engine::new(&trees, &costs, Ops::Node);
         let mut diagonals = Diagonals::new([&engine.trees[0].forest, &engine.trees[1].forest]);
         if expected > 0.0 {
-            assert_eq!(diagonals.search(expected as u64 - 1, u64::MAX), Found::Beyond, "seed {seed}");
+            assert_eq!(
+                diagonals.search(expected as u64 - 1, u64::MAX, &engine.cancellation),
+                Found::Beyond,
+                "seed {seed}"
+            );
         }
-        assert_eq!(diagonals.search(u64::MAX, u64::MAX), Found::Distance(expected as u64), "seed {seed}");
+        assert_eq!(
+            diagonals.search(u64::MAX, u64::MAX, &engine.cancellation),
+            Found::Distance(expected as u64),
+            "seed {seed}"
+        );
         assert_close(apply(&trees, &diagonals.mapping(), &costs, Ops::Node), expected, seed);
     }
 }
@@ -162,11 +186,16 @@ fn the_narrowest_band_that_is_safe_gives_the_plain_distance() {
         let expected = reference::distance(&trees[0], &trees[1], &costs, Ops::Node);
         let engine = Engine::new(&trees, &costs, Ops::Node);
         let (forests, gains) = ([&engine.trees[0].forest, &engine.trees[1].forest], &engine.gains[0]);
-        let best = Pair::new(forests, &engine.gains, 1, None).solve(engine.kernels).0;
+        let best = PlannedPair::new(forests, &engine.gains, 1, None)
+            .solve(engine.kernels, &engine.cancellation)
+            .unwrap()
+            .0;
         let gaps = Affordable::new(gains, forests[0], forests[1]).gaps(engine.replacing(0, 1) - best);
-        let (gain, banded) = Banded::solve(forests, gains, gaps, u64::MAX).unwrap();
+        let (gain, banded) =
+            Banded::solve(forests, gains, gaps, u64::MAX, &engine.cancellation).unwrap().unwrap();
         assert_eq!(gain, best, "seed {seed}");
-        let mapping = band::trace(forests, gains, gain, |i, j| banded.gain_below(i, j));
+        let mapping =
+            band::trace(forests, gains, gain, |i, j| banded.gain_below(i, j), &engine.cancellation).unwrap();
         assert_close(apply(&trees, &mapping, &costs, Ops::Node), expected, seed);
     }
 }
@@ -256,7 +285,7 @@ fn of_equally_cheap_scripts_the_one_on_whole_subtrees_is_chosen() {
     let engine = Engine::new(&trees, &Costs::default(), Ops::Node);
     for (from, to, expected) in [(0, 1, [(0, 0), (1, 1), (5, 2)]), (1, 0, [(0, 0), (1, 1), (2, 5)])] {
         let mut diagonals = Diagonals::new([&engine.trees[from].forest, &engine.trees[to].forest]);
-        assert_eq!(diagonals.search(u64::MAX, u64::MAX), Found::Distance(3));
+        assert_eq!(diagonals.search(u64::MAX, u64::MAX, &engine.cancellation), Found::Distance(3));
         assert_eq!(Script::new(3.0, diagonals.mapping()).mapping, expected);
         assert_eq!(engine.script(from, to).unwrap().mapping, expected);
     }

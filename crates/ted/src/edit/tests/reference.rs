@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use dtdsim_core::Label;
 use dtdsim_core::tree::Tree;
 
 use crate::edit::{Costs, Ops};
@@ -15,8 +16,8 @@ pub fn distance(a: &Tree, b: &Tree, costs: &Costs, ops: Ops) -> f64 {
 
 /// The recurrence on the last roots of two forests. It is exponential for single nodes.
 pub fn by_definition(a: &Tree, f: Range<usize>, b: &Tree, g: Range<usize>, costs: &Costs, ops: Ops) -> f64 {
-    let deleting = |nodes: Range<usize>| nodes.map(|i| costs.of((Some(a.label(i)), None))).sum::<f64>();
-    let inserting = |nodes: Range<usize>| nodes.map(|j| costs.of((None, Some(b.label(j))))).sum::<f64>();
+    let deleting = |nodes: Range<usize>| nodes.map(|i| costs.between(Some(a.label(i)), None)).sum::<f64>();
+    let inserting = |nodes: Range<usize>| nodes.map(|j| costs.between(None, Some(b.label(j)))).sum::<f64>();
     if f.is_empty() || g.is_empty() {
         return deleting(f) + inserting(g);
     }
@@ -24,7 +25,7 @@ pub fn by_definition(a: &Tree, f: Range<usize>, b: &Tree, g: Range<usize>, costs
     let (i, j) = (f.end - 1, g.end - 1);
     let (first_i, first_j) = (a.first_descendant(i), b.first_descendant(j));
     let (cut_i, cut_j) = if ops == Ops::Node { (i, j) } else { (first_i, first_j) };
-    let relabel = costs.of((Some(a.label(i)), Some(b.label(j))));
+    let relabel = costs.between(Some(a.label(i)), Some(b.label(j)));
     (rest(f.start..first_i, g.start..first_j) + rest(first_i..i, first_j..j) + relabel)
         .min(rest(f.start..cut_i, g.clone()) + deleting(cut_i..f.end))
         .min(rest(f, g.start..cut_j) + inserting(cut_j..g.end))
@@ -38,8 +39,8 @@ fn zhang_shasha(a: &Tree, b: &Tree, costs: &Costs) -> f64 {
         };
         Vec::from_iter((0..tree.len()).filter(|&node| !shares_its_leaf(node)))
     };
-    let delete = Vec::from_iter(a.labels().iter().map(|&label| costs.of((Some(label), None))));
-    let insert = Vec::from_iter(b.labels().iter().map(|&label| costs.of((None, Some(label)))));
+    let delete = Vec::from_iter(a.labels().iter().map(|label| costs.between(Some(label), None)));
+    let insert = Vec::from_iter(b.labels().iter().map(|label| costs.between(None, Some(label))));
     let mut trees = vec![vec![0.0; b.len()]; a.len()];
     let mut forests = vec![vec![0.0_f64; b.len() + 1]; a.len() + 1];
     let b_keyroots = keyroots(b);
@@ -53,7 +54,7 @@ fn zhang_shasha(a: &Tree, b: &Tree, costs: &Costs) -> f64 {
                 let gap = (forests[i][j + 1] + delete[i]).min(forests[i + 1][j] + insert[j]);
                 let firsts = (a.first_descendant(i), b.first_descendant(j));
                 forests[i + 1][j + 1] = if firsts == (start_a, start_b) {
-                    trees[i][j] = gap.min(forests[i][j] + costs.of((Some(a.label(i)), Some(b.label(j)))));
+                    trees[i][j] = gap.min(forests[i][j] + costs.between(Some(a.label(i)), Some(b.label(j))));
                     trees[i][j]
                 } else {
                     gap.min(forests[firsts.0][firsts.1] + trees[i][j])
@@ -66,11 +67,11 @@ fn zhang_shasha(a: &Tree, b: &Tree, costs: &Costs) -> f64 {
 
 /// Selkow's algorithm.
 fn selkow(a: &Tree, b: &Tree, costs: &Costs) -> f64 {
-    let whole = |tree: &Tree, node, cost: &dyn Fn(_) -> f64| {
+    let whole = |tree: &Tree, node, cost: &dyn Fn(&Label) -> f64| {
         (tree.first_descendant(node)..=node).map(|n| cost(tree.label(n))).sum::<f64>()
     };
-    let delete = Vec::from_iter((0..a.len()).map(|i| whole(a, i, &|label| costs.of((Some(label), None)))));
-    let insert = Vec::from_iter((0..b.len()).map(|j| whole(b, j, &|label| costs.of((None, Some(label))))));
+    let delete = Vec::from_iter((0..a.len()).map(|i| whole(a, i, &|label| costs.between(Some(label), None))));
+    let insert = Vec::from_iter((0..b.len()).map(|j| whole(b, j, &|label| costs.between(None, Some(label)))));
     let mut trees = vec![vec![0.0_f64; b.len()]; a.len()];
     for (i, j) in (0..a.len()).flat_map(|i| (0..b.len()).map(move |j| (i, j))) {
         let mut row = vec![0.0];
@@ -82,7 +83,7 @@ fn selkow(a: &Tree, b: &Tree, costs: &Costs) -> f64 {
             }
             row = next;
         }
-        trees[i][j] = row[row.len() - 1] + costs.of((Some(a.label(i)), Some(b.label(j))));
+        trees[i][j] = row[row.len() - 1] + costs.between(Some(a.label(i)), Some(b.label(j)));
     }
     trees[a.root()][b.root()].min(delete[a.root()] + insert[b.root()])
 }

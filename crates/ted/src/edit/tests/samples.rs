@@ -68,9 +68,9 @@ impl Samples {
             match visit {
                 Visit::Open(node) => {
                     let labels = match actions[node] {
-                        None => vec![tree.label(node)],
+                        None => vec![tree.label(node).clone()],
                         Some(0) => vec![self.label()],
-                        Some(1 | 2) => vec![tree.label(node), self.label()],
+                        Some(1 | 2) => vec![tree.label(node).clone(), self.label()],
                         Some(_) => vec![],
                     };
                     labels.into_iter().for_each(|label| builder.open(label, 0));

@@ -20,7 +20,7 @@ const MOST_STEPS: usize = 5_000_000;
 #[derive(Debug, Default)]
 pub struct Layout {
     /// Every run's forests, end to end.
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<RunStep>,
     /// For each step, where its row can be kept until nothing needs it.
     pub(super) slots: Vec<u32>,
     /// For each step, the subtree whose child forest is first met there.
@@ -37,14 +37,14 @@ pub struct Layout {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Step {
+pub(super) struct RunStep {
     /// The forest's rightmost tree.
     pub subtree: u32,
     /// The forest without that tree, counted from the start of the run.
     pub before: u32,
 }
 
-impl Step {
+impl RunStep {
     /// Whether this step, which stands at `place`, is the empty forest.
     #[inline(always)]
     pub fn is_empty_at(self, place: usize) -> bool {
@@ -76,7 +76,7 @@ impl Subtree {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct LabelUse {
     pub label: Label,
     pub code: usize,
@@ -84,7 +84,7 @@ pub struct LabelUse {
 }
 
 impl Layout {
-    pub fn new(tree: &Tree, ops: Ops, code: impl Fn(Label) -> usize) -> Result<Self> {
+    pub fn new(tree: &Tree, ops: Ops, code: impl Fn(&Label) -> usize) -> Result<Self> {
         let index = Index::new(tree);
         let mut builder = Builder::new(tree, code);
         builder.classes = index.classes().into();
@@ -100,12 +100,16 @@ impl Layout {
 
     /// The nodes of `tree` in postorder as a row of leaves: a string. Every script between two trees
     /// is also one between their strings.
-    pub fn of_string(tree: &Tree, code: impl Fn(Label) -> usize) -> Self {
+    pub fn of_string(tree: &Tree, code: impl Fn(&Label) -> usize) -> Self {
         let mut builder = Builder::new(tree, code);
         builder.classes = tree.labels().iter().map(|label| builder.label_places[label]).collect();
         (0..tree.len()).for_each(|leaf| _ = builder.complete(leaf));
         builder.add_run((0..tree.len()).zip(0..), None);
         builder.finish()
+    }
+
+    pub(super) fn root_label(&self, subtree: &Subtree) -> Option<&Label> {
+        subtree.label.map(|place| &self.labels[place as usize].label)
     }
 }
 
@@ -114,18 +118,18 @@ struct Builder<'a> {
     /// For each node, a number that equal subtrees share.
     classes: Vec<u32>,
     layout: Layout,
-    label_places: FxHashMap<Label, u32>,
+    label_places: FxHashMap<&'a Label, u32>,
     /// For each class, its place among the subtrees, once it has one.
     places: Vec<Option<u32>>,
 }
 
 impl<'a> Builder<'a> {
-    fn new(tree: &'a Tree, code: impl Fn(Label) -> usize) -> Self {
+    fn new(tree: &'a Tree, code: impl Fn(&Label) -> usize) -> Self {
         let mut layout = Layout { nodes: tree.len() as f64, ..Layout::default() };
         let mut label_places = FxHashMap::default();
-        for &label in tree.labels() {
+        for label in tree.labels() {
             let place = *label_places.entry(label).or_insert_with(|| {
-                layout.labels.push(LabelUse { label, code: code(label), nodes: 0.0 });
+                layout.labels.push(LabelUse { label: label.clone(), code: code(label), nodes: 0.0 });
                 layout.labels.len() as u32 - 1
             });
             layout.labels[place as usize].nodes += 1.0;
@@ -172,13 +176,13 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Adds the run of `nodes`, each with its [`Step::before`], that ends in the children of `parent`.
+    /// Adds the run of `nodes`, each with its [`RunStep::before`], that ends in the children of `parent`.
     fn add_run(&mut self, nodes: impl Iterator<Item = (usize, usize)>, parent: Option<usize>) {
         let (first_step, first_subtree) = (self.layout.steps.len(), self.layout.subtrees.len());
-        self.layout.steps.push(Step::default());
+        self.layout.steps.push(RunStep::default());
         for (node, before) in nodes {
             let subtree = self.complete(node);
-            self.layout.steps.push(Step { subtree, before: before as u32 });
+            self.layout.steps.push(RunStep { subtree, before: before as u32 });
         }
         match parent {
             Some(parent) => _ = self.complete(parent),
@@ -202,7 +206,7 @@ impl<'a> Builder<'a> {
 
     fn add_subtree(&mut self, root: Option<usize>) -> u32 {
         let layout = &mut self.layout;
-        let label = root.map(|node| self.label_places[&self.tree.label(node)]);
+        let label = root.map(|node| self.label_places[self.tree.label(node)]);
         let code = label.map_or(NO_NODE, |place| layout.labels[place as usize].code) as u32;
         layout.subtrees.push(Subtree { code, label, children: layout.steps.len().saturating_sub(1) as u32 });
         layout.subtrees.len() as u32 - 1
@@ -210,7 +214,7 @@ impl<'a> Builder<'a> {
 }
 
 /// Gives each step of `run` a slot that is its own up to the last step that reads it.
-fn assign_slots(run: &[Step], slots: &mut Vec<u32>) -> usize {
+fn assign_slots(run: &[RunStep], slots: &mut Vec<u32>) -> usize {
     let mut last_reader: Vec<usize> = (1..=run.len()).collect();
     for (at, step) in run.iter().enumerate().skip(1) {
         last_reader[step.before as usize] = at;

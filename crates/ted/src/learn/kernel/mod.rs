@@ -20,6 +20,7 @@ mod weights;
 
 use std::sync::Mutex;
 
+use dtdsim_core::progress::Cancellation;
 use dtdsim_core::sync::lock;
 use dtdsim_core::{Error, Result};
 use fearless_simd::Level;
@@ -61,20 +62,27 @@ pub struct Expectation<'a> {
 #[derive(Debug)]
 pub struct Workspace {
     level: Level,
-    memory: Memory,
+    pub memory: Memory,
+    pub cancellation: Cancellation,
     tables: Vec<Mutex<Tables>>,
 }
 
 impl Default for Workspace {
     fn default() -> Self {
-        Self::new(Level::new(), Memory::default())
+        Self::at_level(Level::new())
     }
 }
 
 impl Workspace {
-    /// One that keeps to the instructions of `level`, and within `memory`.
-    pub fn new(level: Level, memory: Memory) -> Self {
-        Self { level, memory, tables: (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect() }
+    /// One that keeps to the instructions of `level`.
+    pub fn at_level(level: Level) -> Self {
+        let tables = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+        Self { level, memory: Memory::default(), cancellation: Cancellation::default(), tables }
+    }
+
+    /// One whose work `cancellation` stops.
+    pub fn stopped_by(cancellation: &Cancellation) -> Self {
+        Self { cancellation: cancellation.clone(), ..Self::default() }
     }
 
     /// Waits for the memory that a large pair needs, or refuses a pair that is too large.
@@ -96,29 +104,29 @@ impl Workspace {
         pair: Pair,
         weights: &Weights,
         with_counts: bool,
-        job: impl FnOnce(&mut Tables, f64) -> T,
+        job: impl FnOnce(&mut Tables, f64) -> Result<T>,
     ) -> Result<T> {
         let (Pair { x, y }, _claim) = (pair, self.claim(pair, with_counts)?);
         let mut tables = lock(&self.tables[rayon::current_thread_index().unwrap_or(0) % self.tables.len()]);
-        let ln_probability = tables.forward(self.level, x, y, weights) + weights.ln_replacement(x, y);
+        let ln_probability =
+            tables.forward(self.level, x, y, weights, &self.cancellation)? + weights.ln_replacement(x, y);
         let result = job(&mut tables, ln_probability);
         if Tables::bytes_needed(x, y, with_counts) > KEPT_BYTES {
             *tables = Tables::default();
         }
-        Ok(result)
+        result
     }
 
     /// ln p(x, y).
     pub fn ln_probability(&self, pair: Pair, weights: &Weights) -> Result<f64> {
-        self.forward(pair, weights, false, |_, ln_probability| ln_probability)
+        self.forward(pair, weights, false, |_, ln_probability| Ok(ln_probability))
     }
 
     /// The expected counts `delta(op) * d(ln alpha) / d(delta(op))`, in place of Algorithm 3.
     pub fn expectation<'a>(&self, pair: Pair<'a>, weights: &Weights) -> Result<Expectation<'a>> {
-        self.forward(pair, weights, true, |tables, ln_probability| Expectation {
-            pair,
-            ln_probability,
-            substitutions: pair.by_label(tables.backward(self.level, pair.x, pair.y)),
+        self.forward(pair, weights, true, |tables, ln_probability| {
+            let uses = tables.backward(self.level, pair.x, pair.y, &self.cancellation)?;
+            Ok(Expectation { pair, ln_probability, substitutions: pair.by_label(uses) })
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::layout::{Run, Step, Subtree};
+use super::layout::{Run, RunStep, Subtree};
 use super::row::{Factors, LANES};
 
 /// Runs share a panel up to this many columns, so that a row is long and yet stays in the cache.
@@ -10,12 +10,12 @@ const WIDTH: usize = 384;
 
 #[derive(Debug)]
 pub(super) struct Panel {
-    /// With [`Step::before`] as a column. After the first, they fill whole vectors.
-    pub columns: Vec<Step>,
+    /// With [`RunStep::before`] as a column. After the first, they fill whole vectors.
+    pub columns: Vec<RunStep>,
     /// The columns that end in a leaf.
-    pub short_steps: Vec<(u32, Step)>,
+    pub short_steps: Vec<(u32, RunStep)>,
     /// The columns that end in a subtree of several nodes, and so reach further back than one column.
-    pub long_steps: Vec<(u32, Step)>,
+    pub long_steps: Vec<(u32, RunStep)>,
     /// The subtrees whose child forests are first met here.
     pub completes: Range<usize>,
     /// The column of each of those forests.
@@ -27,7 +27,7 @@ pub(super) struct Panel {
 }
 
 impl Panel {
-    pub fn of_runs(runs: &[Run], steps: &[Step], subtrees: &[Subtree]) -> Vec<Self> {
+    pub fn of_runs(runs: &[Run], steps: &[RunStep], subtrees: &[Subtree]) -> Vec<Self> {
         let (mut panels, mut rest) = (Vec::new(), runs);
         while let [first, ..] = rest {
             let fitting = rest.partition_point(|run| run.steps.end - first.steps.start <= WIDTH);
@@ -38,16 +38,16 @@ impl Panel {
         panels
     }
 
-    fn new(runs: &[Run], steps: &[Step], subtrees: &[Subtree]) -> Self {
+    fn new(runs: &[Run], steps: &[RunStep], subtrees: &[Subtree]) -> Self {
         let mut columns = Vec::new();
         for run in runs {
             let start = columns.len() as u32;
             columns.extend(
-                steps[run.steps.clone()].iter().map(|&step| Step { before: start + step.before, ..step }),
+                steps[run.steps.clone()].iter().map(|&step| RunStep { before: start + step.before, ..step }),
             );
         }
         while columns.len() % LANES != 1 {
-            columns.push(Step { subtree: 0, before: columns.len() as u32 });
+            columns.push(RunStep { subtree: 0, before: columns.len() as u32 });
         }
         let (short_steps, long_steps) = ((0..).zip(columns.iter().copied()))
             .filter(|&(column, step)| !step.is_empty_at(column as usize))

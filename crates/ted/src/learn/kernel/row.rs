@@ -9,7 +9,7 @@ use std::cell::Cell;
 use fearless_simd::f64x4;
 use fearless_simd::prelude::*;
 
-use super::layout::Step;
+use super::layout::RunStep;
 use super::panel::Panel;
 use super::scaled::{Scaled, power_of_two};
 
@@ -51,7 +51,7 @@ pub(super) struct Sources<'a> {
 
 impl Sources<'_> {
     #[inline(always)]
-    fn substitution(self, step: Step) -> Scaled {
+    fn substitution(self, step: RunStep) -> Scaled {
         self.matched[step.subtree as usize].times(self.far.get(step.before as usize))
     }
 }
@@ -89,7 +89,7 @@ impl Factors {
                 from_carry: [a, a * b, a * b * c, a * b * c * d],
             }
         };
-        let long = |&(column, step): &(u32, Step)| between(step.before as usize, column as usize);
+        let long = |&(column, step): &(u32, RunStep)| between(step.before as usize, column as usize);
         Self {
             short: (1..panel.width()).step_by(LANES).map(ladder).collect(),
             long: panel.long_steps.iter().map(long).collect(),

@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use dtdsim_core::Result;
+use dtdsim_core::progress::Cancellation;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::layout::{Layout, Run};
@@ -63,6 +65,7 @@ struct Table<'a> {
     run: &'a Run,
     y: &'a Layout,
     panel: &'a Panel,
+    cancellation: &'a Cancellation,
 }
 
 /// The scales of each slot's row. Rows that share theirs share the allocation; `None` is all zeros.
@@ -88,23 +91,40 @@ impl<'a> Table<'a> {
 
 impl Tables {
     /// The logarithm of the cell of the two whole trees.
-    pub fn forward(&mut self, level: Level, x: &Layout, y: &Layout, weights: &Weights) -> f64 {
+    pub fn forward(
+        &mut self,
+        level: Level,
+        x: &Layout,
+        y: &Layout,
+        weights: &Weights,
+        cancellation: &Cancellation,
+    ) -> Result<f64> {
         self.matched.clear();
         self.matched.reserve_exact(x.subtrees.len() * y.subtrees.len());
-        x.subtrees.iter().for_each(|a| weights.extend_with_gains(&mut self.matched, (x, a), y));
+        for a in &x.subtrees {
+            cancellation.check()?;
+            weights.extend_with_gains(&mut self.matched, (x, a), y);
+        }
         refill(&mut self.is_scaled, x.subtrees.len(), false);
         let mut scales = Scales::new();
         for panel in &y.panels {
             self.turn_to(x, panel);
             for run in &x.runs {
-                dispatch!(level, simd => self.fill::<_, false>(simd, Table { x, run, y, panel }, &mut scales));
+                let table = Table { x, run, y, panel, cancellation };
+                dispatch!(level, simd => self.fill::<_, false>(simd, table, &mut scales))?;
             }
         }
-        self.matched[self.matched.len() - 1].ln()
+        Ok(self.matched[self.matched.len() - 1].ln())
     }
 
     /// After [`Self::forward`]: how often each subtree of `x` is expected to be matched with each of `y`.
-    pub fn backward(&mut self, level: Level, x: &Layout, y: &Layout) -> &[f64] {
+    pub fn backward(
+        &mut self,
+        level: Level,
+        x: &Layout,
+        y: &Layout,
+        cancellation: &Cancellation,
+    ) -> Result<&[f64]> {
         refill(&mut self.uses, self.matched.len(), 0.0);
         self.uses[self.matched.len() - 1] = 1.0;
         let mut scales = Scales::new();
@@ -113,13 +133,13 @@ impl Tables {
             for run in x.runs.iter().rev() {
                 let uses = |a| &self.uses[a * y.subtrees.len()..][panel.completes.clone()];
                 if run.completes.clone().flat_map(uses).any(|&uses| uses > NEGLIGIBLE) {
-                    let table = Table { x, run, y, panel };
-                    dispatch!(level, simd => self.fill::<_, true>(simd, table, &mut scales));
-                    self.drain(table, &scales);
+                    let table = Table { x, run, y, panel, cancellation };
+                    dispatch!(level, simd => self.fill::<_, true>(simd, table, &mut scales))?;
+                    self.drain(table, &scales)?;
                 }
             }
         }
-        &self.uses
+        Ok(&self.uses)
     }
 
     fn turn_to(&mut self, x: &Layout, panel: &Panel) {
@@ -129,14 +149,15 @@ impl Tables {
 
     /// Fills a table: at first to complete `matched`, and `AGAIN` to hold all of its rows.
     #[inline(always)]
-    fn fill<S: Simd, const AGAIN: bool>(&mut self, simd: S, table: Table, scales: &mut Scales) {
-        let (Table { x, run, y, panel }, width) = (table, table.panel.width());
+    fn fill<S: Simd, const AGAIN: bool>(&mut self, simd: S, table: Table, scales: &mut Scales) -> Result<()> {
+        let (Table { x, run, y, panel, cancellation }, width) = (table, table.panel.width());
         let slot = |at| if AGAIN { at } else { table.slot(at) };
         refill(scales, if AGAIN { run.steps.len() } else { run.slot_count }, None);
         make_room(&mut self.digits, scales.len() * width);
         self.digits[..width].fill(1.0);
         let mut factors = None;
         for (at, step) in x.steps[run.steps.clone()].iter().enumerate().skip(1) {
+            cancellation.check()?;
             let (a, this, up, far) =
                 (step.subtree as usize, slot(at), slot(at - 1), slot(step.before as usize));
             let (digits, other) = one_and_others(&mut self.digits, width, this);
@@ -165,17 +186,19 @@ impl Tables {
                 self.is_scaled[a] |= complete(matched, panel, table.row(digits, &scales[this]));
             }
         }
+        Ok(())
     }
 
     /// Takes the uses of the subtrees that a filled table completes back through all its rows.
-    fn drain(&mut self, table: Table, scales: &Scales) {
-        let (Table { x, run, y, panel }, width) = (table, table.panel.width());
+    fn drain(&mut self, table: Table, scales: &Scales) -> Result<()> {
+        let (Table { x, run, y, panel, cancellation }, width) = (table, table.panel.width());
         refill(&mut self.flows, run.slot_count * width, 0.0);
         let flows = Cell::from_mut(&mut self.flows[..]).as_slice_of_cells();
         let flows = |at| &flows[table.slot(at) * width..][..width];
         let row = |at: usize| table.row(&self.digits[at * width..], &scales[at]);
         let of_subtree = |a: usize| a * y.subtrees.len()..(a + 1) * y.subtrees.len();
         for (at, step) in x.steps[run.steps.clone()].iter().enumerate().skip(1).rev() {
+            cancellation.check()?;
             if let Some(a) = table.completed_by(at) {
                 let uses = &self.uses[of_subtree(a)];
                 panel.completed().for_each(|(b, column)| flows(at)[column].update(|sum| sum + uses[b]));
@@ -186,6 +209,7 @@ impl Tables {
             let matched = &mut self.uses[of_subtree(a)];
             row::drain(row(at), from, Flows { this: flows(at), up: flows(at - 1), far: flows(far), matched });
         }
+        Ok(())
     }
 
     /// The most bytes that a pair takes, going forward only or back as well.

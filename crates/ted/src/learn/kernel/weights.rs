@@ -61,8 +61,8 @@ impl Weights {
         let Some((_, kept)) = self.unknown.filter(|&(code, _)| code == a.code) else {
             return row.extend(y.subtrees.iter().map(|b| Scaled::plain(gains[b.code as usize])));
         };
-        let label = |layout: &Layout, of: &Subtree| of.label.map(|place| layout.labels[place as usize].label);
-        let gain = |b: &Subtree| if label(x, a) == label(y, b) { kept } else { gains[b.code as usize] };
+        let own_label = x.root_label(a);
+        let gain = |b: &Subtree| if y.root_label(b) == own_label { kept } else { gains[b.code as usize] };
         row.extend(y.subtrees.iter().map(|b| Scaled::plain(gain(b))));
     }
 }

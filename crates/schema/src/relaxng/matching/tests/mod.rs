@@ -7,14 +7,13 @@ use std::sync::Arc;
 use dtdsim_core::Result;
 use dtdsim_files::{Resolver, Resource};
 use dtdsim_xml::dtd::DtdLibrary;
-use dtdsim_xml::{Element, Handler, Parser, Place};
+use dtdsim_xml::{Element, Handler, Parser, Place, Prolog};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use self::samples::{Item, Model, Sample};
-use super::{Difference, Event, GrammarTyper, Side, differences};
-use crate::Models;
 use crate::relaxng::Grammar;
+use crate::{Difference, Event, Models, Typing, Version, differences};
 
 fn parsed(text: &str) -> Option<Arc<Grammar>> {
     Grammar::parse(&Resolver::default(), &Resource::named("s".as_ref()), text).ok().map(Arc::new)
@@ -32,18 +31,19 @@ fn loaded(mut sample: impl FnMut() -> Sample) -> (Sample, Arc<Grammar>) {
 
 /// Numbers a document's tags, and keeps what the typer hands back.
 struct Recorder {
-    typer: GrammarTyper<usize>,
+    typer: Typing<usize>,
+    models: Option<Models>,
     tags: usize,
     events: Vec<Event<usize>>,
 }
 
 impl Recorder {
-    fn new(typer: GrammarTyper<usize>) -> Self {
-        Self { typer, tags: 0, events: Vec::new() }
+    fn new(typer: Typing<usize>) -> Self {
+        Self { typer, models: None, tags: 0, events: Vec::new() }
     }
 
     fn record(&mut self, grammar: &Arc<Grammar>, document: &Resource) {
-        self.typer.begin(grammar);
+        self.models = Some(grammar.clone());
         (self.tags, self.events) = (0, Vec::new());
         Parser::new(&Resolver::default(), &DtdLibrary::default()).parse(document, self).unwrap();
         let tokens = self.events.iter().map(|&(Event::Start(token, _) | Event::End(token))| token);
@@ -55,7 +55,7 @@ impl Recorder {
         let state = |declaration| {
             let (_, element) =
                 grammar.elements().find(|&(id, _)| grammar.fingerprint_of(Some(id)) == declaration)?;
-            element.definition?.as_str()[1..].parse::<usize>().ok()
+            element.definition.as_ref()?.as_str()[1..].parse::<usize>().ok()
         };
         let starts = self.events.iter().filter_map(|event| match event {
             Event::Start(_, placement) => state(placement.declaration),
@@ -66,10 +66,13 @@ impl Recorder {
 }
 
 impl Handler for Recorder {
+    fn prolog(&mut self, prolog: &Prolog) -> Result<()> {
+        self.typer.begin(self.models.as_ref(), prolog)
+    }
+
     fn start(&mut self, element: &Element) -> Result<()> {
         self.tags += 1;
-        self.typer.start(element, self.tags, &mut |event| self.events.push(event));
-        Ok(())
+        self.typer.start(element, self.tags, &mut |event| self.events.push(event))
     }
 
     fn end(&mut self) -> Result<()> {
@@ -91,8 +94,7 @@ impl Handler for Recorder {
 fn states_and_validity_are_those_of_the_definition() {
     let (folder, mut valid, mut invalid) = (tempfile::tempdir().unwrap(), 0, 0);
     let document = Resource::named(&folder.path().join("d.xml"));
-    let [mut checking, mut counting] =
-        [GrammarTyper::validating(), GrammarTyper::default()].map(Recorder::new);
+    let [mut checking, mut counting] = [Typing::validating(), Typing::default()].map(Recorder::new);
     for seed in 0..250 {
         let random = &mut Pcg64::seed_from_u64(seed);
         let (sample, grammar) = loaded(|| Sample::random(random, |_, _| true));
@@ -128,12 +130,12 @@ fn examples_are_the_shortest_that_enumeration_finds() {
         let children: String =
             (0..3).map(|state| format!("s{state} = element e{state} {{ empty }} ")).collect();
         let text = is_plain.then(|| format!("start = element r {{ {model} }} {children}"))?;
-        Some((model, Models::RelaxNg(parsed(&text)?)))
+        Some((model, parsed(&text)? as Models))
     });
     for _ in 0..600 {
         let [old, new] = [(); 2].map(|()| models.next().unwrap());
         let found = differences(&old.1, &new.1).unwrap();
-        for (side, own, other) in [(Side::Old, &old.0, &new.0), (Side::New, &new.0, &old.0)] {
+        for (side, own, other) in [(Version::Old, &old.0, &new.0), (Version::New, &new.0, &old.0)] {
             let tells_apart = |word: &[Item]| own.matches(None, word) && !other.matches(None, word);
             let example: Option<Vec<Item>> = found.iter().find_map(|(_, difference)| match difference {
                 Difference::Children(only, names) if *only == side => {

@@ -1,0 +1,163 @@
+//! Counting the transitions of one document, at one hash look-up a node.
+
+use dtdsim_core::Label;
+use dtdsim_core::memo::Memo;
+use rustc_hash::FxHashMap;
+
+use crate::counts::{Counts, Position, State, Transition, add_to};
+
+/// Numbers the transitions that one thread meets, and counts them for the document in hand.
+#[derive(Default)]
+pub struct Counter {
+    slots: Vec<Slot>,
+    slot_ids: FxHashMap<(State, Option<Position>), u32>,
+    hops: Memo<(u32, Position), Hop>,
+    transitions: Vec<Transition>,
+    /// For each transition, how often this document took it.
+    counts: Vec<u64>,
+    /// The transitions that this document took, and the line on which it first did.
+    taken: Vec<(u32, u64)>,
+    roots: FxHashMap<State, u64>,
+    nodes: u64,
+    /// The slot and line of each open node.
+    open: Vec<(u32, u64)>,
+}
+
+/// A state of one parent's hidden Markov model.
+#[derive(Clone)]
+struct Slot {
+    parent: State,
+    position: Option<Position>,
+    /// The transition that ends the parent here.
+    end: u32,
+}
+
+/// What one more child does.
+#[derive(Clone, Copy)]
+struct Hop {
+    transition: u32,
+    /// The parent's slot afterwards.
+    next: u32,
+    /// The child's first slot.
+    inside: u32,
+}
+
+/// The counts of one document.
+pub struct CountedDocument<'c> {
+    /// The local name of its root element, whatever the view.
+    pub root: &'c Label,
+    /// How many nodes its trees have.
+    pub nodes: u64,
+    counter: &'c Counter,
+}
+
+/// A transition that a document took.
+#[derive(Clone, Copy, Debug)]
+pub struct Taken<'c> {
+    /// The transition.
+    pub transition: &'c Transition,
+    /// How often.
+    pub count: u64,
+    /// If lines were asked for, the first: the child's, or the parent's for a transition to the end.
+    pub line: u64,
+}
+
+impl Counter {
+    /// Starts a document.
+    pub fn reset(&mut self) {
+        self.taken.drain(..).for_each(|(transition, _)| self.counts[transition as usize] = 0);
+        self.roots.clear();
+        self.open.clear();
+        self.nodes = 0;
+    }
+
+    /// A node starts.
+    #[inline(always)]
+    pub fn open(&mut self, position: Position, line: u64) {
+        self.nodes += 1;
+        let Some((slot, parent_line)) = self.open.pop() else { return self.open_root(position.child, line) };
+        let key = (slot, position);
+        let hop = self.hops.get(&key).copied().unwrap_or_else(|| self.learn_hop(&key));
+        self.take(hop.transition, line);
+        self.open.extend([(hop.next, parent_line), (hop.inside, line)]);
+    }
+
+    /// The innermost open node ends.
+    #[inline(always)]
+    pub fn close(&mut self) {
+        if let Some((slot, line)) = self.open.pop() {
+            self.take(self.slots[slot as usize].end, line);
+        }
+    }
+
+    /// What was counted since the reset.
+    pub fn document<'c>(&'c self, root: &'c Label) -> CountedDocument<'c> {
+        CountedDocument { root, nodes: self.nodes, counter: self }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, transition: u32, line: u64) {
+        let count = &mut self.counts[transition as usize];
+        if *count == 0 {
+            self.taken.push((transition, line));
+        }
+        *count += 1;
+    }
+
+    fn open_root(&mut self, root: State, line: u64) {
+        add_to(&mut self.roots, &root, 1);
+        let slot = self.slot(root, None);
+        self.open.push((slot, line));
+    }
+
+    #[cold]
+    fn learn_hop(&mut self, key @ (slot, to): &(u32, Position)) -> Hop {
+        let Slot { parent, position: from, .. } = self.slots[*slot as usize].clone();
+        let transition = self.number(Transition { parent: parent.clone(), from, to: Some(to.clone()) });
+        let (next, inside) = (self.slot(parent, Some(to.clone())), self.slot(to.child.clone(), None));
+        let hop = Hop { transition, next, inside };
+        self.hops.insert(key.clone(), hop);
+        hop
+    }
+
+    fn slot(&mut self, parent: State, position: Option<Position>) -> u32 {
+        let key = (parent, position);
+        if let Some(&slot) = self.slot_ids.get(&key) {
+            return slot;
+        }
+        let (parent, position) = key.clone();
+        let end = self.number(Transition { parent: parent.clone(), from: position.clone(), to: None });
+        self.slot_ids.insert(key, self.slots.len() as u32);
+        self.slots.push(Slot { parent, position, end });
+        self.slots.len() as u32 - 1
+    }
+
+    fn number(&mut self, transition: Transition) -> u32 {
+        self.transitions.push(transition);
+        self.counts.push(0);
+        self.transitions.len() as u32 - 1
+    }
+}
+
+impl<'c> CountedDocument<'c> {
+    /// Each transition that it took, in order of first use.
+    pub fn transitions(&self) -> impl Iterator<Item = Taken<'c>> + use<'c> {
+        let counter = self.counter;
+        counter.taken.iter().map(|&(number, line)| Taken {
+            transition: &counter.transitions[number as usize],
+            count: counter.counts[number as usize],
+            line,
+        })
+    }
+
+    /// Whether lines were asked for.
+    pub fn has_lines(&self) -> bool {
+        self.counter.taken.iter().all(|&(_, line)| line > 0)
+    }
+
+    /// Adds its counts to `total`.
+    pub fn add_to(&self, total: &mut Counts) {
+        self.counter.roots.iter().for_each(|(root, &count)| add_to(&mut total.roots, root, count));
+        self.transitions().for_each(|taken| add_to(&mut total.transitions, taken.transition, taken.count));
+    }
+}

@@ -1,0 +1,137 @@
+//! How two schemas differ, tag by tag. They may be in different languages.
+
+mod witness;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dtdsim_core::syntax::QualifiedName;
+use dtdsim_core::{Label, Result};
+
+use self::witness::{Search, TooLarge};
+use crate::Models;
+use crate::relaxng::{ExpandedName, NameClass};
+use crate::terms::{Term, Terms};
+
+/// Stands for a run of text among children.
+pub const TEXT: &str = "#text";
+
+/// What a schema language must say of itself to be compared.
+pub trait Comparable {
+    /// One name from each region into which its elements cut the set of all names.
+    /// A language without namespaces has none.
+    fn representatives(&self) -> Vec<ExpandedName>;
+
+    /// All that it says of each tag, with the children as terms over tags.
+    fn tags(&self, alphabet: &Alphabet, terms: &mut Terms<Label>) -> Result<BTreeMap<Label, Tag>>;
+}
+
+/// One of the two schemas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    /// The first.
+    Old,
+    /// The second.
+    New,
+}
+
+/// One way in which the schemas differ on a tag.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Difference {
+    /// Only this version has the tag.
+    Element(Version),
+    /// Only this version has the tag in this namespace.
+    Namespace(Version, Label),
+    /// Only this version allows these children, and it allows no fewer that the other does not.
+    Children(Version, Vec<Label>),
+    /// The content models are written differently, and have too many states to compare.
+    Undecided,
+}
+
+/// The differences between two schemas, by tag. A tag allows what any of its states does.
+///
+/// Tags are local names, except that two DTDs keep their prefixes.
+pub fn differences(old: &Models, new: &Models) -> Result<Vec<(Label, Difference)>> {
+    let mut search = Search::new();
+    let alphabet = Alphabet::of([old, new]);
+    let [old, new] = [old, new].map(|schema| schema.comparable().tags(&alphabet, &mut search.terms));
+    let (old, new) = (old?, new?);
+    let mut found = Vec::new();
+    for tag in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+        let differences = match (old.get(tag), new.get(tag)) {
+            (Some(old), Some(new)) => compare(&mut search, old, new),
+            (Some(_), None) => vec![Difference::Element(Version::Old)],
+            (None, _) => vec![Difference::Element(Version::New)],
+        };
+        found.extend(differences.into_iter().map(|difference| (tag.clone(), difference)));
+    }
+    Ok(found)
+}
+
+/// All that a schema says of one tag.
+#[derive(Default)]
+pub struct Tag {
+    /// Empty in a DTD.
+    pub namespaces: BTreeSet<Label>,
+    pub contents: Vec<Term>,
+}
+
+fn compare(search: &mut Search, old: &Tag, new: &Tag) -> Vec<Difference> {
+    let mut found = Vec::new();
+    for (version, own, other) in [(Version::Old, old, new), (Version::New, new, old)] {
+        let namespaces =
+            own.namespaces.difference(&other.namespaces).filter(|_| !other.namespaces.is_empty());
+        found.extend(namespaces.map(|namespace| Difference::Namespace(version, namespace.clone())));
+        let [own, other] = [own, other].map(|tag| search.terms.choice(&tag.contents));
+        match search.only_in(own, other) {
+            Ok(children) => found.extend(children.map(|children| Difference::Children(version, children))),
+            Err(TooLarge) => found.push(Difference::Undecided),
+        }
+    }
+    found.dedup();
+    found
+}
+
+/// The names in which two schemas are compared.
+pub struct Alphabet {
+    keeps_prefixes: bool,
+    /// A name from each region that the schemas tell apart, for wildcards to match.
+    names: BTreeSet<ExpandedName>,
+}
+
+impl Alphabet {
+    fn of(schemas: [&Models; 2]) -> Self {
+        let mut names: BTreeSet<_> =
+            schemas.iter().flat_map(|schema| schema.comparable().representatives()).collect();
+        // What only a DTD declares is taken to be in no namespace.
+        let known: BTreeSet<_> = names.iter().map(|name| name.local.clone()).collect();
+        let locals = schemas.iter().flat_map(|schema| schema.element_names()).map(|name| local_name(&name));
+        let unknown = locals.filter(|local| !known.contains(local));
+        names.extend(unknown.map(|local| ExpandedName { local, ..Default::default() }));
+        Self { keeps_prefixes: schemas.iter().all(|schema| schema.declares_qualified_names()), names }
+    }
+
+    /// The tag under which a qualified name is compared.
+    pub fn tag(&self, name: &Label) -> Label {
+        if self.keeps_prefixes { name.clone() } else { local_name(name) }
+    }
+
+    /// One child with any of the names in `class`.
+    pub fn any_of(&self, class: &NameClass, terms: &mut Terms<Label>) -> Term {
+        if let NameClass::Name(name) = class {
+            return terms.leaf(name.local.clone());
+        }
+        let names = self.names.iter().filter(|name| class.contains(name));
+        let leaves: Vec<_> = names.map(|name| terms.leaf(name.local.clone())).collect();
+        terms.choice(&leaves)
+    }
+}
+
+fn local_name(name: &Label) -> Label {
+    QualifiedName::new(name.as_str()).local
+}
+
+/// Text and data alike. Both repeat, so that no difference can hang on where a run of text is cut.
+pub fn text(terms: &mut Terms<Label>, may_be_empty: bool) -> Term {
+    let piece = terms.leaf(TEXT.into());
+    if may_be_empty { terms.zero_or_more(piece) } else { terms.one_or_more(piece) }
+}

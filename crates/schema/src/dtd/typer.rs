@@ -1,0 +1,60 @@
+//! Running a document through the content models of its DTD.
+
+use std::sync::Arc;
+
+use dtdsim_core::{Label, Result};
+use dtdsim_xml::dtd::Declarations;
+use dtdsim_xml::{Element, Place, Prolog};
+
+use super::automata::{Automata, StateId, Transition};
+use crate::{Placement, Typer, Violation};
+
+/// Gives each element its declaration and its position in its parent's content model.
+pub struct DtdTyper {
+    pub automata: Automata,
+    /// The state of the innermost open element, and those of the elements around it.
+    pub state: StateId,
+    outer: Vec<StateId>,
+}
+
+impl DtdTyper {
+    pub fn new(declarations: Arc<Declarations>) -> Self {
+        Self { automata: Automata::new(declarations), state: StateId::default(), outer: Vec::new() }
+    }
+
+    /// An element with this qualified name starts.
+    #[inline(always)]
+    pub fn enter(&mut self, name: &Label) -> Result<Transition> {
+        let transition = self.automata.transition(self.state, name)?;
+        self.outer.push(transition.next);
+        self.state = transition.inside;
+        Ok(transition)
+    }
+}
+
+impl Typer for DtdTyper {
+    fn begin(&mut self, _: &Prolog) -> Result<()> {
+        self.state = StateId::default();
+        self.outer.clear();
+        self.automata.begin();
+        Ok(())
+    }
+
+    fn start(&mut self, element: &Element) -> Result<Option<Placement>> {
+        Ok(Some(self.enter(&element.name.qualified)?.placement))
+    }
+
+    fn end(&mut self) {
+        self.state = self.outer.pop().unwrap_or_default();
+    }
+
+    fn wants_text(&self) -> bool {
+        false
+    }
+
+    fn text(&mut self, _: &str, _: Place) {}
+
+    fn violations(&self) -> &[Violation] {
+        &[]
+    }
+}

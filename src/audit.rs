@@ -1,0 +1,3 @@
+//! Finding the files of a collection that need a look.
+
+pub use dtdsim_audit::{Audit, Finding, FindingKind, Findings};
