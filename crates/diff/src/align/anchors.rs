@@ -1,0 +1,63 @@
+//! Pairs that need no weighing: each side has just one candidate.
+
+use rustc_hash::FxHashMap;
+
+use super::Side;
+use super::pairing::{Pair, Pairing, unique_pairs};
+use crate::document::Node;
+
+/// A lighter subtree, such as `<hi>so</hi>`, may turn up in two unrelated places by chance.
+const LIGHTEST_ANCHOR: u32 = 8;
+
+/// Pairs the subtrees that each document has once, wherever they are.
+pub fn pair_unique_subtrees(pairing: &mut Pairing) {
+    let heavy = |side| pairing.free(side).filter(|node| node.weight() >= LIGHTEST_ANCHOR);
+    let keyed = Side::BOTH.map(|side| heavy(side).map(|node| (node.hash(), node)));
+    for pair in Vec::from_iter(unique_pairs(keyed)) {
+        pairing.pair(pair);
+    }
+}
+
+/// The free elements whose identifier each document has once.
+pub fn with_same_identifier<'d>(pairing: &Pairing<'d>) -> Vec<Pair<'d>> {
+    let keyed = |side| pairing.free(side).filter_map(|node| Some((node.identifier()?, node)));
+    unique_pairs(Side::BOTH.map(keyed)).collect()
+}
+
+/// Pairs the children of two `parents` that are the only ones with their content, and then those that are
+/// the only ones with their name, like the fields of a record.
+pub fn pair_unique_children(pairing: &mut Pairing, parents: Pair) {
+    let free = Side::BOTH.map(|side| {
+        let pairing = &*pairing;
+        parents[side as usize].children().filter(move |&child| pairing.is_free(side, child))
+    });
+    let identical = Vec::from_iter(unique_pairs(free.map(|free| free.map(|child| (child.hash(), child)))));
+    identical.into_iter().for_each(|pair| _ = pairing.pair(pair));
+    let elements = parents.map(|parent| parent.children().filter(|child| child.is_element()));
+    for pair @ [a, b] in
+        unique_pairs(elements.map(|elements| elements.map(|child| (child.name().key, child))))
+    {
+        if !have_other_identifiers([a, b]) {
+            pairing.pair(pair);
+        }
+    }
+}
+
+pub fn have_other_identifiers(pair: Pair) -> bool {
+    matches!(pair.map(Node::identifier), [Some(a), Some(b)] if a != b)
+}
+
+/// Says which nodes have a sibling of their name. It counts each parent's children once.
+#[derive(Default)]
+pub struct Namesakes(FxHashMap<usize, FxHashMap<u64, u32>>);
+
+impl Namesakes {
+    pub fn has_one(&mut self, node: Node) -> bool {
+        let counts = self.0.entry(node.parent().id()).or_insert_with(|| {
+            let mut counts = FxHashMap::default();
+            node.parent().children().for_each(|child| *counts.entry(child.name().key).or_default() += 1);
+            counts
+        });
+        counts[&node.name().key] > 1
+    }
+}

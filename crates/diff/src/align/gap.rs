@@ -1,0 +1,84 @@
+//! What lies between the nodes that stay in place.
+//!
+//! Those nodes come in the same order within both members of a pair, so the gaps between them correspond.
+//! Text is compared gap by gap, through the elements that merely wrap it.
+
+use std::ops::Range;
+
+use super::Fate;
+use crate::document::{Node, NodeId, Step, Walk};
+
+/// The part of a node's content that lies between two nodes that stay.
+#[derive(Debug, Default)]
+pub struct Gap<'d> {
+    /// The first node that starts in it or after it.
+    pub first: NodeId,
+    /// Its texts, each with its parent.
+    pub texts: Vec<(Node<'d>, Range<usize>)>,
+    /// The nodes that start in it, outside those that are passed over.
+    pub nodes: Vec<Node<'d>>,
+    /// The node that stays and ends it, unless it is the last.
+    pub end: Option<Node<'d>>,
+}
+
+impl<'d> Gap<'d> {
+    pub fn pieces(&self) -> impl Iterator<Item = &'d str> {
+        self.texts.iter().map(|(parent, span)| &parent.document().text()[span.clone()])
+    }
+
+    #[inline]
+    fn read(&mut self, walk: &mut Walk<'d>, fates: &[Fate], enters_lone: bool) {
+        self.first = walk.next_node();
+        self.texts.clear();
+        self.nodes.clear();
+        self.end = None;
+        while let Some(step) = walk.next() {
+            match step {
+                Step::Text(parent, span) => self.texts.push((parent, span)),
+                Step::Close(_) => {}
+                Step::Open(node) => {
+                    let fate = fates[node.id()];
+                    if fate != Fate::Wrapper && !(enters_lone && fate == Fate::Lone) {
+                        walk.pass_over();
+                    }
+                    if fate == Fate::Stays {
+                        self.end = Some(node);
+                        return;
+                    }
+                    self.nodes.push(node);
+                }
+            }
+        }
+    }
+}
+
+/// Reads the gaps of one pair after another, into the same memory.
+#[derive(Default)]
+pub struct Gaps<'d> {
+    gaps: [Gap<'d>; 2],
+    walks: Option<[Walk<'d>; 2]>,
+    enters_lone: bool,
+}
+
+impl<'d> Gaps<'d> {
+    /// Gaps that also hold the content of the nodes that have no partner.
+    pub fn entering_lone_nodes() -> Self {
+        Self { enters_lone: true, ..Self::default() }
+    }
+
+    pub fn start(&mut self, pair: [Node<'d>; 2]) {
+        self.walks = Some(pair.map(Node::content));
+    }
+
+    /// The next gap on each side.
+    pub fn next(&mut self, fates: &[Vec<Fate>; 2]) -> Option<&[Gap<'d>; 2]> {
+        let walks = self.walks.as_mut()?;
+        for side in 0..2 {
+            self.gaps[side].read(&mut walks[side], &fates[side], self.enters_lone);
+        }
+        if self.gaps[0].end.is_none() {
+            self.walks = None;
+        }
+        Some(&self.gaps)
+    }
+}
