@@ -2,6 +2,7 @@
 
 pub mod diagnostics;
 mod error;
+pub mod format;
 mod label;
 pub mod limits;
 pub mod location;
