@@ -10,7 +10,7 @@ use super::grouping::GroupArgs;
 use super::output::{Format, OutputArgs, formats};
 use super::reading::ReadArgs;
 use super::strays::StrayArgs;
-use crate::{Compare, Diagnostics, Grouping, Measure, Result, Smoothing};
+use crate::{ClusterCount, Compare, Diagnostics, Grouping, Measure, Result, Smoothing};
 
 const EXAMPLES: &str = "\
 Higher is closer, except for --measure quadratic. A cosine of 1 means the same distribution over
@@ -44,6 +44,9 @@ pub struct Args {
     /// Treat every document as a collection
     #[arg(long, conflicts_with = "group_by")]
     each: bool,
+    /// Print each collection's cluster, of K or of as many as fit best, in place of the values
+    #[arg(long, value_name = "K|auto", conflicts_with_all = ["against", "shard", "top", "layout", "cluster"])]
+    clusters: Option<ClusterCount>,
     #[command(flatten)]
     grid: GridArgs,
     #[command(flatten)]
@@ -76,7 +79,9 @@ impl Args {
             for_report: self.output.format() == Format::Html,
         };
         let similarities = compare.prepare(&reader, &rows, &against)?;
-        if compare.for_report {
+        if let Some(count) = self.clusters {
+            self.output.print(&similarities.matrix()?.clusters(count)?)?;
+        } else if compare.for_report {
             self.grid.check_whole()?;
             self.output.write(|out| similarities.write_report(out))?;
         } else {

@@ -14,3 +14,4 @@ pub use dtdsim_corpus::profile::{GroupSize, Profile, ProfileSizes};
 pub use dtdsim_corpus::similarity::{Comparison, Measure, Smoothing};
 pub use dtdsim_corpus::solve::Wide;
 pub use dtdsim_corpus::stats::{Amount, Statistic, StatisticKind, Statistics, Stats};
+pub use dtdsim_report::{ClusterCount, Clusters};

@@ -1,5 +1,6 @@
 //! A whole matrix as a tree, a picture or a page.
 
+mod clusters;
 mod dendrogram;
 mod dossier;
 mod heat_map;
@@ -14,6 +15,7 @@ use dtdsim_core::table::{Cell, Tabular, printable};
 use dtdsim_core::{Error, Result};
 use dtdsim_corpus::solve::Wide;
 
+pub use clusters::{ClusterCount, Clusters};
 pub use dendrogram::Dendrogram;
 pub use dossier::Dossier;
 pub use heat_map::write_svg;

@@ -62,10 +62,14 @@ pub fn write_newick<V: Value>(out: &mut dyn Write, matrix: &Matrix<V>) -> Result
     Ok(writeln!(out, ";")?)
 }
 
-/// Outside quotes Newick reads `_` as a space, and most punctuation as syntax.
+/// Quotes a name only for Newick's own punctuation and that of its NHX and NEXUS comments.
+///
+/// An `_` goes bare: ape and ete3 keep it, and would keep quotes around it as part of the name.
 fn quoted(name: &str) -> String {
-    if name.chars().all(|c| c.is_alphanumeric() || matches!(c, '.' | '-' | '/')) {
-        return name.to_owned();
+    let name = printable(name);
+    let is_syntax = |c: char| c.is_whitespace() || "()[]{}':;,=\"\\".contains(c);
+    if !name.is_empty() && !name.contains(is_syntax) {
+        return name.into_owned();
     }
-    format!("'{}'", printable(name).replace('\'', "''"))
+    format!("'{}'", name.replace('\'', "''"))
 }

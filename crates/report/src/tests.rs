@@ -22,8 +22,35 @@ fn written(write: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> String {
 fn newick_is_the_average_linkage_tree() {
     let matrix = on_a_line(&["a", "it's (b)", "c_d", "e"], &[0.0, 10.0, 2.0, 14.0]);
     assert_eq!(Dendrogram::new(&matrix).unwrap().order(), [0, 2, 1, 3]);
-    assert_eq!(written(|out| write_newick(out, &matrix)), "((a:1,'c_d':1):4.5,('it''s (b)':2,e:2):3.5);\n");
+    assert_eq!(written(|out| write_newick(out, &matrix)), "((a:1,c_d:1):4.5,('it''s (b)':2,e:2):3.5);\n");
     assert_eq!(written(|out| write_newick(out, &on_a_line(&["a"], &[0.0]))), "a;\n");
+}
+
+#[test]
+fn newick_quotes_only_names_with_its_own_punctuation() {
+    for (name, expected) in
+        [("a_b+c#2", "a_b+c#2;\n"), ("a b", "'a b';\n"), ("a:b", "'a:b';\n"), ("", "'';\n")]
+    {
+        assert_eq!(written(|out| write_newick(out, &on_a_line(&[name], &[0.0]))), expected);
+    }
+}
+
+#[test]
+fn clusters_are_numbered_by_their_first_rows() {
+    let clusters = |places: &[f64], count: &str| {
+        let names = vec!["x"; places.len()];
+        let found = on_a_line(&names, places).clusters(count.parse().unwrap()).unwrap();
+        Vec::from_iter(found.rows.into_iter().map(|(_, cluster)| cluster))
+    };
+    let three_groups = [50.0, 0.0, 20.0, 1.0, 51.0, 22.0, 2.0];
+    assert_eq!(clusters(&three_groups, "auto"), [1, 2, 3, 2, 1, 3, 2]);
+    assert_eq!(clusters(&three_groups, "2"), [1, 2, 2, 2, 1, 2, 2]);
+    assert_eq!(clusters(&three_groups, "1"), [1; 7]);
+    assert_eq!(clusters(&[0.0, 1.0], "9"), [1, 2]);
+    assert_eq!(clusters(&[0.0, 1.0], "auto"), [1, 2]);
+    assert_eq!(clusters(&[3.0, 3.0, 3.0], "auto"), [1, 1, 1]);
+    assert_eq!(clusters(&[3.0, 9.0, 3.0], "auto"), [1, 2, 1]);
+    assert_eq!(clusters(&[3.0], "auto"), [1]);
 }
 
 #[test]
