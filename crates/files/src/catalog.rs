@@ -7,7 +7,8 @@ use dtdsim_core::syntax::collapse_space;
 use dtdsim_core::{Error, Result};
 use roxmltree::Node;
 
-use super::uri::local_path;
+use super::small_xml::{parse_small_xml, without_parameter_entities};
+use super::uri::{local_base, local_path};
 
 /// One catalog file's entries, in order.
 #[derive(Debug, Default)]
@@ -70,9 +71,8 @@ enum Answer {
 impl Catalog {
     /// Parses the catalog at `path`. Entries that lead to remote files are of no use and never match.
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
-        let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-        let document = roxmltree::Document::parse_with_options(text, options)
-            .map_err(|error| crate::small_xml_error(&error, path))?;
+        let text = without_parameter_entities(text).map_err(|error| error.in_file(path))?;
+        let document = parse_small_xml(&text, path)?;
         let root = document.root_element();
         if root.tag_name().name() != "catalog" {
             return Err(Error::malformed("this is no OASIS catalog: its root is not <catalog>").in_file(path));
@@ -81,7 +81,7 @@ impl Catalog {
         let mut pending = vec![(root, Some(Arc::<Path>::from(path)), true)];
         while let Some((node, base, prefers_public)) = pending.pop() {
             let base = match node.attribute((roxmltree::NS_XML_URI, "base")) {
-                Some(reference) => local_path(reference, base.as_deref().unwrap_or(path)).map(Arc::from),
+                Some(reference) => local_base(reference, base.as_deref().unwrap_or(path)).map(Arc::from),
                 None => base,
             };
             let prefers_public = node.attribute("prefer").map_or(prefers_public, |prefer| prefer == "public");

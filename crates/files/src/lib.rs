@@ -2,7 +2,10 @@
 
 mod archive;
 mod catalog;
+mod compression;
 mod decode;
+mod encoding;
+mod package;
 mod resolver;
 mod slice;
 mod small_xml;
@@ -15,9 +18,11 @@ use std::sync::Arc;
 
 use archive::Archive;
 
-pub use decode::{Decoded, starts_like_xml};
+pub use decode::{Decoded, decode_text, starts_like_xml};
+pub use package::Package;
 pub use resolver::Resolver;
 pub use small_xml::small_xml_error;
+use small_xml::parse_small_xml;
 pub use stream::Stream;
 
 /// How a document or schema names another file.
@@ -89,12 +94,18 @@ impl Resource {
 pub struct Scope {
     root: Arc<Path>,
     archive: Option<Arc<Archive>>,
+    /// The folder within the archive that the user named, if not its top.
+    folder: Option<Arc<Path>>,
 }
 
 impl Scope {
     /// The folder at `path`.
     pub fn folder(path: &Path) -> Self {
-        Self { root: path.into(), archive: None }
+        Self { root: path.into(), archive: None, folder: None }
+    }
+
+    fn of_archive(path: &Path, archive: Archive) -> Self {
+        Self { archive: Some(archive.into()), ..Self::folder(path) }
     }
 
     /// The path of the folder or archive.
@@ -102,14 +113,36 @@ impl Scope {
         &self.root
     }
 
+    /// The path by which the user named it, which may be a folder within the archive.
+    pub fn path(&self) -> &Path {
+        self.folder.as_ref().unwrap_or(&self.root)
+    }
+
     /// The file at `path`, which lies beneath the root.
     pub fn file(&self, path: PathBuf) -> Resource {
         Resource { path, scope: Some(self.clone()) }
     }
 
-    /// The members, if this is an archive.
-    pub fn members(&self) -> Option<impl Iterator<Item = Resource>> {
-        Some(self.archive.as_ref()?.names().map(|name| self.file(self.root.join(name))))
+    /// The members, if this is an archive, with the links that a walk of its unpacked folder would follow.
+    ///
+    /// `is_met` says whether that walk takes a file under its own name, so that a link to it is a repeat.
+    pub fn members(&self, is_met: impl Fn(&Path) -> bool) -> Option<Vec<Resource>> {
+        let archive = self.archive.as_ref()?;
+        let mut names = Vec::from_iter(archive.names().map(PathBuf::from));
+        for (link, target) in archive.links() {
+            let Some(target) = target else {
+                names.push(link.into());
+                continue;
+            };
+            let beneath = archive.names_beneath(&target);
+            match beneath[..] {
+                [_, ..] if is_hidden(&target) => names.extend(beneath.iter().map(|name| link.join(name))),
+                [] if archive.packed_size(&target).is_none() || !is_met(&target) => names.push(link.into()),
+                _ => {}
+            }
+        }
+        let paths = names.into_iter().map(|name| self.root.join(name));
+        Some(paths.filter(|path| path.starts_with(self.path())).map(|path| self.file(path)).collect())
     }
 }
 
@@ -132,10 +165,10 @@ pub fn is_hidden(relative: &Path) -> bool {
     relative.iter().any(|part| part.as_encoded_bytes().starts_with(b"."))
 }
 
-/// Whether `path` ends in one of `extensions`, in any letter case, or in that and `.gz`.
+/// Whether `path` ends in one of `extensions`, in any letter case, or in that and a compressor's.
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     let is =
         |path: &Path, wanted: &str| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));
-    let plain = path.file_stem().filter(|_| is(path, "gz")).map_or(path, Path::new);
+    let plain = path.file_stem().filter(|_| compression::EXTENSIONS.iter().any(|packed| is(path, packed))).map_or(path, Path::new);
     extensions.iter().any(|extension| is(plain, extension))
 }

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex};
 
+use dtdsim_core::Error;
 use dtdsim_core::sync::lock;
 
 /// A range of an open file, or of bytes in memory. Each clone reads from its own position.
@@ -92,7 +93,7 @@ impl Spool {
         let mut spool = lock(&self.0);
         let file = match &mut *spool {
             Some(file) => file,
-            none => none.insert(Arc::new(Mutex::new(tempfile::tempfile()?))),
+            none => none.insert(Arc::new(Mutex::new(tempfile::tempfile().map_err(in_temporary_folder)?))),
         };
         let mut source = io::BufReader::with_capacity(1 << 18, source);
         let (start, mut len) = (lock(file).seek(SeekFrom::End(0))?, 0);
@@ -100,10 +101,20 @@ impl Spool {
         while let bytes @ [_, ..] = source.fill_buf()? {
             let (mut file, count) = (lock(file), bytes.len());
             file.seek(SeekFrom::End(0))?;
-            file.write_all(bytes)?;
+            file.write_all(bytes).map_err(in_temporary_folder)?;
             len += count as u64;
             source.consume(count);
         }
         Ok(Slice::new(Whole::File(file.clone()), start, len))
     }
+}
+
+/// Such a failure is no fault of the input that was being copied.
+fn in_temporary_folder(error: io::Error) -> io::Error {
+    let folder = std::env::temp_dir();
+    io::Error::other(Error::usage(format!(
+        "it cannot be copied to the temporary folder {}: {}; TMPDIR names another",
+        folder.display(),
+        error.kind()
+    )))
 }

@@ -2,8 +2,7 @@
 
 use std::io::{self, Read};
 
-use dtdsim_core::{Error, Reason, limits};
-use flate2::read::MultiGzDecoder;
+use crate::compression::{Bytes, Compression, Unpacking};
 
 /// Enough for any magic number, a tar header or an XML declaration.
 const HEAD: usize = 1024;
@@ -12,25 +11,23 @@ const HEAD: usize = 1024;
 pub struct Stream {
     head: Vec<u8>,
     head_read: usize,
-    rest: Box<dyn Read + Send>,
-    is_gunzipped: bool,
+    rest: Bytes,
+    was_compressed: bool,
 }
 
 impl Stream {
-    /// The content of `source`, which is `size` bytes long, gunzipped if it is gzipped.
+    /// The content of `source`, which is `size` bytes long, unpacked if it is compressed.
     pub(super) fn unpacked(source: impl Read + Send + 'static, size: u64) -> io::Result<Self> {
         let stream = Self::new(source)?;
-        if stream.head.starts_with(&[0x1F, 0x8B]) {
-            let gunzipped = Self::new(Unpacking::new(MultiGzDecoder::new(stream), size))?;
-            return Ok(Self { is_gunzipped: true, ..gunzipped });
-        }
-        Ok(stream)
+        let Some(compression) = Compression::of(&stream.head) else { return Ok(stream) };
+        let unpacked = Self::new(Unpacking::new(compression.unpack(Box::new(stream)), size))?;
+        Ok(Self { was_compressed: true, ..unpacked })
     }
 
     fn new(mut source: impl Read + Send + 'static) -> io::Result<Self> {
         let mut head = Vec::with_capacity(HEAD);
         source.by_ref().take(HEAD as u64).read_to_end(&mut head)?;
-        Ok(Self { head, head_read: 0, rest: Box::new(source), is_gunzipped: false })
+        Ok(Self { head, head_read: 0, rest: Box::new(source), was_compressed: false })
     }
 
     /// The first kilobyte, by which a format can be told.
@@ -38,8 +35,15 @@ impl Stream {
         &self.head
     }
 
+    /// All of it.
+    pub fn into_bytes(mut self) -> dtdsim_core::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
     pub(super) fn is_as_stored(&self) -> bool {
-        !self.is_gunzipped
+        !self.was_compressed
     }
 
     /// Passes over the first `count` bytes of the head.
@@ -59,30 +63,3 @@ impl Read for Stream {
     }
 }
 
-/// Refuses a decompression bomb, and says that a failure lies in the compressed data.
-pub(super) struct Unpacking<R> {
-    decoder: R,
-    allowance: u64,
-}
-
-impl<R> Unpacking<R> {
-    pub fn new(decoder: R, packed_size: u64) -> Self {
-        Self { decoder, allowance: limits::unpacked_bytes(packed_size) }
-    }
-}
-
-impl<R: Read> Read for Unpacking<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.decoder.read(buffer).map_err(|error| {
-            io::Error::other(Error::malformed(format!(
-                "the compressed data is damaged or cut short: {error}"
-            )))
-        })?;
-        self.allowance = self.allowance.checked_sub(count as u64).ok_or_else(|| io::Error::other(bomb()))?;
-        Ok(count)
-    }
-}
-
-pub(super) fn bomb() -> Error {
-    Reason::CompressionBomb.into()
-}

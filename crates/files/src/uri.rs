@@ -23,6 +23,15 @@ pub fn local_path(reference: &str, base: &Path) -> Option<PathBuf> {
     Some(if is_folder { base } else { base.parent().unwrap_or(base) }.join(path))
 }
 
+/// The same for an `xml:base`, which stands for a folder if it ends in a dot segment (RFC 3986, 5.2.4).
+pub fn local_base(reference: &str, base: &Path) -> Option<PathBuf> {
+    match reference.rsplit('/').next() {
+        _ if reference.is_empty() => Some(base.into()),
+        Some("." | "..") => local_path(&format!("{reference}/"), base),
+        _ => local_path(reference, base),
+    }
+}
+
 /// `reference` as it reads outside an element whose `xml:base` is `base`.
 pub fn rebased(reference: String, base: &str) -> String {
     if reference.starts_with('/') || scheme(&reference).is_some() {

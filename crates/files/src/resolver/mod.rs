@@ -1,12 +1,14 @@
 //! Finding the files that documents name, and deciding whether they may be read.
 
+mod members;
 mod opening;
+mod output;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use dtdsim_core::diagnostics::Diagnostics;
-use dtdsim_core::sync::lock;
+use dtdsim_core::sync::{Cache, lock};
 use dtdsim_core::{Error, Reason, Result};
 use rustc_hash::FxHashMap;
 
@@ -26,8 +28,9 @@ pub struct Resolver {
     loaded_catalogs: Mutex<FxHashMap<PathBuf, Arc<Catalog>>>,
     /// Canonical paths.
     allowed: Vec<PathBuf>,
-    /// The canonical path and size of the file that the run will replace.
-    output: Option<(PathBuf, u64)>,
+    output: Option<output::Output>,
+    /// The archives whose members were named one by one.
+    archives: Cache<PathBuf, Result<Option<Scope>>>,
     spool: Spool,
     /// The files that are not on disk: what pipes gave, and what the caller holds in memory.
     held: Mutex<FxHashMap<PathBuf, Slice>>,
@@ -105,7 +108,7 @@ impl Resolver {
     fn admit(&self, path: &Path, base: &Resource) -> Option<Result<Resource>> {
         let tidied = uri::tidy(path);
         if self.holds(base.path()) && self.holds(&tidied) {
-            return Some(Ok(self.named(&tidied)));
+            return Some(Ok(Resource { path: tidied, scope: None }));
         }
         if let Some((scope, archive)) = base.scope.as_ref().zip(base.archive())
             && let Ok(name) = tidied.strip_prefix(uri::tidy(&scope.root))
@@ -157,6 +160,6 @@ impl Resolver {
     }
 
     fn read_catalog(&self, path: &Path) -> Result<Arc<Catalog>> {
-        Catalog::parse(path, &self.read_text(&Resource::named(path))?).map(Arc::new)
+        Catalog::parse(path, &self.read_text(&self.named(path))?).map(Arc::new)
     }
 }

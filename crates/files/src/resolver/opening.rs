@@ -3,15 +3,14 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use dtdsim_core::sync::lock;
-use dtdsim_core::{Error, Location, Reason, Result};
+use dtdsim_core::{Error, Location, Result};
 
 use super::Resolver;
 use crate::archive::{self, Archive, Store};
 use crate::slice::Slice;
-use crate::{Decoded, Resource, Scope, Stream};
+use crate::{Decoded, Package, Resource, Scope, Stream};
 
 impl Resolver {
     /// Makes `bytes` the content of the file `name`, for as long as this resolver lives, and gives that path.
@@ -40,10 +39,14 @@ impl Resolver {
 
     /// The file that the user names by `path`.
     pub fn named(&self, path: &Path) -> Resource {
-        if self.holds(path) { Resource { path: path.into(), scope: None } } else { Resource::named(path) }
+        if self.holds(path) {
+            return Resource { path: path.into(), scope: None };
+        }
+        // Opening it will report whatever is wrong.
+        self.member(path).ok().flatten().unwrap_or_else(|| Resource::named(path))
     }
 
-    /// The bytes of `resource`, gunzipped if need be. The path `-` is standard input.
+    /// The bytes of `resource`, unpacked if need be. The path `-` is standard input.
     pub fn open(&self, resource: &Resource) -> Result<Stream> {
         let stream = match resource.archive() {
             Some(archive) => archive.open(resource.relative_path()).map_err(Error::from),
@@ -58,13 +61,15 @@ impl Resolver {
             return spooled(slice);
         }
         let pipe: Box<dyn Read> = if path == Path::new("-") {
+            self.check_not_output(path)?;
             Box::new(io::stdin())
         } else {
-            let file = File::open(path)?;
+            let file = match File::open(path) {
+                Ok(file) => file,
+                Err(error) => return self.open(&self.member(path)?.ok_or(error)?),
+            };
             let found = file.metadata()?;
-            if self.output.as_ref().is_some_and(|&(_, size)| size == found.len()) {
-                self.check_not_output(path)?;
-            }
+            self.check_not_output(path)?;
             if found.is_file() || found.is_dir() {
                 return Ok(Stream::unpacked(file, found.len())?);
             }
@@ -75,16 +80,38 @@ impl Resolver {
         spooled(slice)
     }
 
-    /// The archive at `path`, if `stream`, which was opened from there, is a zip or tar archive.
-    pub fn archive(&self, path: &Path, stream: Stream) -> Result<Option<Scope>> {
+    /// The bytes of the document `resource`, which for a package such as a .docx are those of its main part.
+    pub fn open_document(&self, resource: &Resource) -> Result<Stream> {
+        let stream = self.open(resource)?;
+        let Some(package) = Package::of(&resource.path).filter(|_| archive::is_zip(stream.head())) else {
+            return Ok(stream);
+        };
+        let in_file = |error: Error| error.in_file(&resource.path);
+        // Packages come by the thousand, so one that cannot be read in place waits in memory, not in the spool.
+        let store = match self.in_place(resource, &stream) {
+            Some(store) => store,
+            None => Store::Spooled(Slice::in_memory(stream.into_bytes().map_err(in_file)?)),
+        };
+        let scope = Scope::of_archive(&resource.path, Archive::index(store, true).map_err(in_file)?);
+        self.open(&package.documents(self, &scope).map_err(in_file)?[0])
+    }
+
+    /// The archive `file`, if `stream`, which was opened from there, is a zip or tar archive.
+    pub fn archive(&self, file: &Resource, stream: Stream) -> Result<Option<Scope>> {
         let is_zip = archive::is_zip(stream.head());
         if !is_zip && !archive::is_tar(stream.head()) {
             return Ok(None);
         }
-        let is_in_place = stream.is_as_stored() && !self.holds(path);
-        let store =
-            if is_in_place { Store::File(path.into()) } else { Store::Spooled(self.spool.keep(stream)?) };
-        Ok(Some(Scope { root: path.into(), archive: Some(Arc::new(Archive::index(store, is_zip)?)) }))
+        let store = match self.in_place(file, &stream) {
+            Some(store) => store,
+            None => Store::Spooled(self.spool.keep(stream)?),
+        };
+        Ok(Some(Scope::of_archive(&file.path, Archive::index(store, is_zip)?)))
+    }
+
+    fn in_place(&self, file: &Resource, stream: &Stream) -> Option<Store> {
+        let is_on_disk = file.archive().is_none() && !self.holds(&file.path) && file.path.is_file();
+        (is_on_disk && stream.is_as_stored()).then(|| Store::File(file.path.clone()))
     }
 
     /// The whole of a text or XML file, decoded by its byte order mark or XML declaration.
@@ -101,19 +128,4 @@ impl Resolver {
         })
     }
 
-    /// Makes it an error of kind [`Usage`](dtdsim_core::ErrorKind::Usage) to open `output`, so that no input is written over.
-    pub fn protect(&mut self, output: &Path) {
-        let existing = output.metadata().ok().filter(|found| found.is_file());
-        self.output = output.canonicalize().ok().zip(existing.map(|found| found.len()));
-    }
-
-    /// Fails if `path` is the protected output.
-    pub fn check_not_output(&self, path: &Path) -> Result<()> {
-        match &self.output {
-            Some((output, _)) if path.canonicalize().is_ok_and(|path| path == *output) => {
-                Err(Error::from(Reason::OverwritesInput).in_file(path))
-            }
-            _ => Ok(()),
-        }
-    }
 }
