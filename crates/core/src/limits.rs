@@ -51,7 +51,12 @@ impl ExpansionBudget {
 
     /// Pays for one expansion. Even an empty one costs something, since it takes time.
     pub fn spend(&mut self, bytes: usize) -> Result<()> {
-        self.0 = self.0.checked_sub(bytes as u64 + 16).ok_or(Reason::EntityBomb)?;
+        self.spend_exactly(bytes + 16)
+    }
+
+    /// Pays for work that takes about as long as reading so many `bytes`.
+    pub fn spend_exactly(&mut self, bytes: usize) -> Result<()> {
+        self.0 = self.0.checked_sub(bytes as u64).ok_or(Reason::EntityBomb)?;
         Ok(())
     }
 }

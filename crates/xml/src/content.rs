@@ -24,9 +24,11 @@ pub struct Document<'d, 'r> {
     pub handler: &'d mut dyn Handler,
     /// The `xi:include` that asked for it, if it is not the outermost document.
     pub origin: Option<Place<'d>>,
+    /// The `xml:base` that its inclusion gives its root.
+    pub root_base: Option<String>,
     pub dtd: Arc<Dtd>,
     pub is_standalone: bool,
-    is_version_1_1: bool,
+    pub is_version_1_1: bool,
     pub xml_models: Vec<String>,
     pub has_root: bool,
     pub wants_text: bool,
@@ -63,14 +65,15 @@ impl<'d, 'r> Document<'d, 'r> {
         Self {
             dtd: parser.dtds.without_doctype(),
             wants_asides: handler.wants_asides(),
-            inclusions: Inclusions::new(!handler.wants_file_alone()),
+            inclusions: Inclusions::new(parser.inclusion_mode(handler)),
             wants_file_alone: handler.wants_file_alone(),
             has_carriage_returns: false,
             parser,
             file,
             handler,
             origin,
-            is_standalone: false,
+root_base: None,
+ is_standalone: false,
             is_version_1_1: false,
             xml_models: Vec::new(),
             has_root: false,
@@ -86,7 +89,20 @@ impl<'d, 'r> Document<'d, 'r> {
 
     /// document ::= XMLDecl? Misc* (doctypedecl Misc*)? element Misc*
     pub fn read(mut self, stream: Stream, is_new: bool) -> Result<()> {
-        self.read_file(self.file, stream, self.origin, is_new)
+        let result = self.read_file(self.file, stream, self.origin, is_new);
+        if result.is_err() && self.origin.is_some() {
+            self.floor = 0;
+            self.close_down_to_floor()?;
+        }
+        result
+    }
+
+    /// Ends the elements that a broken part left open, so that the handler can go on.
+    pub fn close_down_to_floor(&mut self) -> Result<()> {
+        while self.open.len() > self.floor {
+            self.close()?;
+        }
+        Ok(())
     }
 
     /// Parses the document's own file or an external entity. Only a file's first reading earns expansion.

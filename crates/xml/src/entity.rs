@@ -1,6 +1,5 @@
 //! References in content and in attribute values.
 
-use dtdsim_core::limits::{self, ExpansionBudget};
 use dtdsim_core::syntax::{self, Reference};
 use dtdsim_core::{Error, ErrorKind, Reason, Result};
 use dtdsim_files::{ExternalId, Resource};
@@ -8,8 +7,8 @@ use dtdsim_files::{ExternalId, Resource};
 use super::content::{Document, Parsed};
 use super::event::{Aside, UNEXPANDED};
 use super::place::{Passage, Place};
-use super::{Nested, Parser};
-use crate::dtd::{AttributeValues, Dtd, Entity, EntityValue};
+use super::Nested;
+use crate::dtd::{AttributeValues, Dialect, Dtd, Entity, EntityValue};
 
 impl Document<'_, '_> {
     pub fn reference(&mut self, place: Place) -> Parsed {
@@ -17,7 +16,7 @@ impl Document<'_, '_> {
         if self.open.is_empty() {
             return Err(self.outside_root("a reference"));
         }
-        let (reference, len) = match syntax::reference(rest) {
+        let (reference, len) = match syntax::reference_in(rest, self.is_version_1_1) {
             Ok(found) => found,
             Err(_) if !place.passage.is_last && !rest.contains(['<', ' ']) => return Ok(None),
             Err(fault) => return Err(fault),
@@ -56,7 +55,7 @@ impl Document<'_, '_> {
         };
         let mark = if self.wants_file_alone { UNEXPANDED } else { '&' };
         let value =
-            AttributeValues { entity, budget: &mut self.parser.budget }.normalise_marking(written, mark)?;
+            AttributeValues { entity, budget: &mut self.parser.budget }.normalise_as(written, Dialect { mark, is_version_1_1: self.is_version_1_1 })?;
         if let Some(name) = undeclared {
             self.note_undeclared(&name);
         }
@@ -80,7 +79,7 @@ impl Document<'_, '_> {
 
     fn expand(&mut self, name: &str, entity: &Entity, place: Place) -> Result<()> {
         let nested = Nested::Entity(std::ptr::from_ref(entity) as usize);
-        self.parser.enter(nested, || format!("the entity &{name}; contains itself"))?;
+        let nesting = self.parser.enter(nested, || format!("the entity &{name}; contains itself"))?;
         let floor = std::mem::replace(&mut self.floor, self.open.len());
         match &entity.value {
             EntityValue::Internal(text) => {
@@ -90,7 +89,14 @@ impl Document<'_, '_> {
                     None => error.reworded(|cause| format!("{cause}, in &{name};")),
                 })?
             }
-            EntityValue::External { id, base } => self.external_entity(name, id, base, place)?,
+            EntityValue::External { id, base } => {
+                let floor = self.floor;
+                if let Err(error) = self.external_entity(name, id, base, place) {
+                    self.parser.survive(error.at(place.location()))?;
+                    self.floor = floor;
+                    self.close_down_to_floor()?;
+                }
+            }
             EntityValue::Unparsed => {
                 return Err(Error::malformed(format!(
                     "&{name}; is an unparsed entity, which content may not use"
@@ -98,7 +104,7 @@ impl Document<'_, '_> {
             }
         }
         self.floor = floor;
-        self.parser.nesting.pop();
+        self.parser.nesting.truncate(nesting);
         Ok(())
     }
 
@@ -111,38 +117,17 @@ impl Document<'_, '_> {
 
     fn external_entity(&mut self, name: &str, id: &ExternalId, base: &Resource, place: Place) -> Result<()> {
         let resolver = self.parser.resolver;
-        let file = resolver.resolve(id, base).map_err(|error| match error.location() {
-            Some(_) => error,
-            None => error.reworded(|cause| format!("the entity &{name}; cannot be read: {cause}")),
-        })?;
-        let is_new = self.parser.pull_in(&file)?;
+        let file = match resolver.resolve(id, base) {
+            Ok(file) => file,
+            Err(error) if error.location().is_some() => return Err(error),
+            Err(_) if self.handler.ignores_content() => return Ok(()),
+            Err(error) => return Err(error.reworded(|cause| format!("the entity &{name}; cannot be read: {cause}"))),
+        };
+        let (is_new, stream) = (self.parser.pull_in(&file)?, resolver.open(&file)?);
         let outer = (self.entity_file.replace(file.clone()), std::mem::take(&mut self.inclusions.bases));
-        self.read_file(&file, resolver.open(&file)?, Some(place), is_new)?;
+        let result = self.read_file(&file, stream, Some(place), is_new);
         (self.entity_file, self.inclusions.bases) = outer;
-        Ok(())
-    }
-}
-
-impl Parser<'_> {
-    /// Opens an entity or inclusion, unless it is open already.
-    pub(super) fn enter(&mut self, nested: Nested, describe_loop: impl FnOnce() -> String) -> Result<()> {
-        if self.nesting.contains(&nested) {
-            // Files that include one another would otherwise all pass as parts, and none be reported.
-            self.included.clear();
-            return Err(Error::malformed(describe_loop()));
-        }
-        limits::check_entity_nesting(self.nesting.len())?;
-        self.nesting.push(nested);
-        Ok(())
-    }
-
-    /// Records that `file` is part of the document, and says whether for the first time.
-    pub(super) fn pull_in(&mut self, file: &Resource) -> Result<bool> {
-        let is_new = self.included.insert(file.identity());
-        if !is_new {
-            self.budget.spend(ExpansionBudget::REOPENING)?;
-        }
-        Ok(is_new)
+        result
     }
 }
 

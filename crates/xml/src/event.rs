@@ -37,6 +37,11 @@ pub trait Handler {
     /// Something that is neither an element nor text, inside the root or outside it.
     fn aside(&mut self, _aside: Aside, _place: Place) {}
 
+    /// Whether it drops whatever the innermost open element holds, so that a part which is missing there is no loss.
+    fn ignores_content(&self) -> bool {
+        false
+    }
+
     /// Whether to take the file by itself, as an editor would. Asked at the start of a document.
     ///
     /// XInclude's elements are then like any others, and an entity that cannot be read counts as undeclared.
@@ -140,11 +145,14 @@ pub struct Element<'a> {
 impl Element<'_> {
     /// Its attributes, and then the DTD's defaults for the others.
     pub fn attributes(&self) -> impl Iterator<Item = Attribute<'_>> {
-        let is_written = |name: &Label| self.written.iter().any(|written| written.name.qualified == *name);
-        let defaults = (self.dtd.defaults(&self.name.qualified))
-            .filter(move |(name, _)| !is_written(&name.qualified))
-            .map(|(name, value)| Attribute { name: self.namespaces.of_attribute(name), value: value.into() });
+        let defaults = self.defaults().map(|(name, value)| Attribute { name: self.namespaces.of_attribute(name), value: value.into() });
         self.written_attributes().chain(defaults)
+    }
+
+    /// The attributes that only its DTD gives it. Every element that has one shares the same value.
+    pub fn defaults(&self) -> impl Iterator<Item = (&QualifiedName, &str)> {
+        let is_written = |name: &Label| self.written.iter().any(|written| written.name.qualified == *name);
+        self.dtd.defaults(&self.name.qualified).filter(move |(name, _)| !is_written(&name.qualified))
     }
 
     /// The attributes in its tag.
@@ -189,13 +197,13 @@ impl Element<'_> {
         self.place.line()
     }
 
-    /// Whether it has this ID, by its DTD or by the name of the attribute.
-    pub(super) fn has_id(&self, id: &str) -> bool {
-        self.attributes().any(|Attribute { name, value }| {
-            let declared =
-                || self.dtd.attribute(&self.name.qualified, &name.qualified).map(|declared| declared.kind);
-            value == id && (name.local.as_str() == "id" || declared() == Some(AttributeKind::Id))
-        })
+    /// Its IDs, by its DTD or by the name of the attribute.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let is_id = |name: &Name| {
+            let declared = self.dtd.attribute(&self.name.qualified, &name.qualified);
+            name.local.as_str() == "id" || declared.is_some_and(|declared| declared.kind == AttributeKind::Id)
+        };
+        self.written_attributes().filter(move |attribute| is_id(&attribute.name)).map(|attribute| attribute.value)
     }
 
     fn value_of<'v>(&'v self, written: &'v WrittenAttribute) -> Cow<'v, str> {

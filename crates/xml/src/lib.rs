@@ -9,9 +9,9 @@ mod entity;
 mod event;
 mod include;
 mod names;
+mod parts;
 mod place;
 mod plain;
-mod pointer;
 mod source;
 mod tag;
 #[cfg(test)]
@@ -21,7 +21,7 @@ mod window;
 use std::path::PathBuf;
 
 use dtdsim_core::limits::ExpansionBudget;
-use dtdsim_core::{Label, Result};
+use dtdsim_core::{Error, Label, Result};
 use dtdsim_files::{Resolver, Resource};
 use fearless_simd::Level;
 use rustc_hash::FxHashSet;
@@ -44,7 +44,16 @@ pub struct Parser<'r> {
     budget: ExpansionBudget,
     /// The entities and inclusions being read, outermost first.
     nesting: Vec<Nested>,
+    /// The identities of the files that the document holds whole, of those it has opened, and of those that
+    /// pointers pick from.
     included: FxHashSet<PathBuf>,
+    opened: FxHashSet<PathBuf>,
+    excerpted: FxHashSet<PathBuf>,
+    recordings: include::Recordings,
+    /// What was wrong with the parts that the document went on without.
+    failures: Vec<Error>,
+    has_loop: bool,
+    has_ended: bool,
     root: Option<Label>,
 }
 
@@ -58,18 +67,23 @@ enum Nested {
 impl<'r> Parser<'r> {
     /// A parser that finds files with `resolver` and keeps DTDs in `dtds`.
     pub fn new(resolver: &'r Resolver, dtds: &'r DtdLibrary) -> Self {
-        let (names, spare_buffers, budget, nesting, included, root) = Default::default();
         Self {
             resolver,
             dtds,
             sources: &[],
             level: Some(Level::new()),
-            names,
-            spare_buffers,
-            budget,
-            nesting,
-            included,
-            root,
+            names: names::Names::default(),
+            spare_buffers: Vec::new(),
+            budget: ExpansionBudget::default(),
+            nesting: Vec::new(),
+            included: FxHashSet::default(),
+            opened: FxHashSet::default(),
+            excerpted: FxHashSet::default(),
+            recordings: include::Recordings::default(),
+            failures: Vec::new(),
+            has_loop: false,
+            has_ended: false,
+            root: None,
         }
     }
 
@@ -79,13 +93,19 @@ impl<'r> Parser<'r> {
         Self { sources, ..self }
     }
 
-    /// Tells `handler` the content of `document`. After an error, what it was told must be discarded.
+    /// Tells `handler` the content of `document`.
+    ///
+    /// It goes on past a broken entity or inclusion, and then fails with the first such error.
     pub fn parse(&mut self, document: &Resource, handler: &mut dyn Handler) -> Result<()> {
         self.budget = ExpansionBudget::default();
         self.nesting.clear();
         self.included.clear();
-        self.root = None;
-        let stream = self.resolver.open(document)?;
+        self.opened.clear();
+        self.excerpted.clear();
+        self.recordings.begin_document();
+        self.failures.clear();
+        (self.root, self.has_loop, self.has_ended) = (None, false, false);
+        let stream = self.resolver.open_document(document)?;
         let result = match self.sources.iter().find(|source| source.claims(document, stream.head())) {
             Some(source) => {
                 let mut emitter = Emitter::new(document, handler);
@@ -95,7 +115,25 @@ impl<'r> Parser<'r> {
             }
             None => content::Document::new(self, document, handler, None).read(stream, true),
         };
-        result.map_err(|error| error.within(document.path()))
+        self.has_ended = result.is_ok();
+        let within = |error: Error| error.within(document.path());
+        let mut failures = Vec::from_iter(self.failures.drain(..).map(within));
+        match result.map_err(within) {
+            Err(error) if error.ends_the_run() => return Err(error),
+            result => failures.extend(result.err()),
+        }
+        self.failures = failures;
+        self.failures.first().cloned().map_or(Ok(()), Err)
+    }
+
+    /// All that is wrong with the last document and its parts, of which parsing gave the first.
+    pub fn failures(&self) -> &[Error] {
+        &self.failures
+    }
+
+    /// Whether the handler heard the last document to its end, though perhaps without some broken parts.
+    pub fn has_ended(&self) -> bool {
+        self.has_ended
     }
 
     /// The name of the last document's root element, if it got that far.
@@ -103,7 +141,7 @@ impl<'r> Parser<'r> {
         self.root.as_ref()
     }
 
-    /// The identities of the files that the last document pulled in as content.
+    /// The identities of the files that the last document holds whole.
     pub fn included(&self) -> impl Iterator<Item = &PathBuf> {
         self.included.iter()
     }

@@ -9,11 +9,12 @@ use quick_xml::events::attributes::AttrError;
 
 use super::content::{Document, OpenElement};
 use super::event::{Element, Prolog};
-use super::include::Directive;
+use super::include::{Directive, start_with_base};
 use super::names::NameId;
 use super::place::Place;
 
 /// An attribute as a start tag has it.
+#[derive(Clone)]
 pub struct WrittenAttribute {
     pub name: QualifiedName,
     /// Where its value lies, counted from the `<` of the tag.
@@ -26,6 +27,11 @@ impl WrittenAttribute {
     #[inline(always)]
     pub fn plain(name: QualifiedName, span: Range<usize>) -> Self {
         Self { name, span, normalised: None }
+    }
+
+    /// One that is not in the tag's text.
+    pub fn added(name: QualifiedName, value: String) -> Self {
+        Self { name, span: 0..0, normalised: Some(value) }
     }
 
     pub fn value<'v>(&'v self, tag: &'v str) -> &'v str {
@@ -59,6 +65,12 @@ impl Document<'_, '_> {
         if self.open.len() >= limits::DEPTH {
             return Err(located(Reason::TooDeep.into()));
         }
+        if self.attributes.len() > 1
+            && let Some(again) = repeated(&self.attributes)
+        {
+            let error = Reason::RepeatedAttribute(again.name.qualified.clone()).into();
+            return Err(Fault { offset: place.offset + again.span.start, error });
+        }
         self.open.push(OpenElement { name: id, namespaces_mark: self.namespaces.mark() });
         let (name, tag) = (&self.parser.names[id].name, place.rest());
         for bindings in self.dtd.bindings(&name.qualified) {
@@ -69,12 +81,6 @@ impl Document<'_, '_> {
             if let Some(prefix) = &attribute.name.binds {
                 self.namespaces.bind_written(prefix, attribute.value(tag));
             }
-        }
-        if self.attributes.len() > 1
-            && let Some(again) = repeated(&self.attributes)
-        {
-            let error = Reason::RepeatedAttribute(again.name.qualified.clone()).into();
-            return Err(Fault { offset: place.offset + again.span.start, error });
         }
         let (name, namespaces) = (self.namespaces.of_element(name), &self.namespaces);
         let element = Element { name, place, tag, written: &self.attributes, namespaces, dtd: &self.dtd };
@@ -87,7 +93,11 @@ impl Document<'_, '_> {
             (self.wants_text, self.wants_asides) = (self.handler.wants_text(), self.handler.wants_asides());
         }
         match self.inclusions.enter(&element, self.open.len()) {
-            Directive::Pass => self.handler.start(&element),
+            Directive::Pass => match &self.root_base {
+                Some(base) if self.open.len() == 1 => start_with_base(self.handler, &element, base),
+                _ => self.handler.start(&element),
+            },
+            Directive::Defer(request) => self.handler.start(&element).and_then(|()| self.defer(&request)),
             Directive::Hide => Ok(()),
             Directive::Include(request) => self.include(&request, place),
         }
@@ -139,7 +149,11 @@ impl Document<'_, '_> {
     /// Ends the innermost element.
     #[inline(always)]
     pub fn close(&mut self) -> Result<()> {
-        let was_passed = self.inclusions.leave(self.open.len())?;
+        let was_passed = match self.inclusions.leave(self.open.len()) {
+            Ok(was_passed) => was_passed,
+            Err(_) if self.handler.ignores_content() => false,
+            Err(failure) => self.parser.survive(failure).map(|()| false)?,
+        };
         if let Some(open) = self.open.pop() {
             self.namespaces.restore(open.namespaces_mark);
         }

@@ -207,6 +207,11 @@ pub enum Reference<'t> {
 ///
 /// `text` starts at the `&`. Gives the reference and its length.
 pub fn reference(text: &str) -> Result<(Reference<'_>, usize), Fault> {
+    reference_in(text, false)
+}
+
+/// The same in either version of XML. 1.1 allows references to all control characters but NUL.
+pub fn reference_in(text: &str, is_version_1_1: bool) -> Result<(Reference<'_>, usize), Fault> {
     if let Some(number) = text.strip_prefix("&#") {
         let (radix, digits) = number.strip_prefix('x').map_or((10, number), |digits| (16, digits));
         let count = digits.bytes().take_while(|&byte| char::from(byte).is_digit(radix)).count();
@@ -215,7 +220,7 @@ pub fn reference(text: &str) -> Result<(Reference<'_>, usize), Fault> {
         }
         let len = text.len() - digits.len() + count + 1;
         return match u32::from_str_radix(&digits[..count], radix).ok().and_then(char::from_u32) {
-            Some(c) if is_char(c) => Ok((Reference::Character(c), len)),
+            Some(c) if is_char(c) || (is_version_1_1 && ('\u{1}'..' ').contains(&c)) => Ok((Reference::Character(c), len)),
             _ => Err(Fault::new(0, format!("{:.24} is not a character that XML allows", &text[..len]))),
         };
     }

@@ -12,23 +12,31 @@ pub struct AttributeValues<'b, F> {
     pub budget: &'b mut ExpansionBudget,
 }
 
+/// What differs from one reading to another.
+#[derive(Clone, Copy)]
+pub struct Dialect {
+    /// Stands for the `&` of each reference that stays as text.
+    pub mark: char,
+    pub is_version_1_1: bool,
+}
+
 impl<'e, F: FnMut(&str) -> Result<Option<&'e Entity>>> AttributeValues<'_, F> {
     /// The value that `written`, the text between the quotes, stands for.
     pub fn normalise(self, written: &str) -> Result<String> {
-        self.normalise_marking(written, '&')
+        self.normalise_as(written, Dialect { mark: '&', is_version_1_1: false })
     }
 
-    /// The same, with `mark` for the `&` of each reference that stays as text.
-    pub fn normalise_marking(mut self, written: &str, mark: char) -> Result<String> {
+    /// The same in a document's own `dialect`.
+    pub fn normalise_as(mut self, written: &str, dialect: Dialect) -> Result<String> {
         let mut value = String::with_capacity(written.len());
-        self.append(written, mark, &mut value, &mut Vec::new())?;
+        self.append(written, dialect, &mut value, &mut Vec::new())?;
         Ok(value)
     }
 
     fn append<'t>(
         &mut self,
         mut text: &'t str,
-        mark: char,
+        dialect: Dialect,
         value: &mut String,
         open: &mut Vec<&'t str>,
     ) -> Result<()>
@@ -41,10 +49,10 @@ impl<'e, F: FnMut(&str) -> Result<Option<&'e Entity>>> AttributeValues<'_, F> {
             let len = match text.as_bytes()[0] {
                 b'<' => return Err(Error::malformed("< may not stand in an attribute value; write &lt;")),
                 b'&' => {
-                    let (reference, len) = syntax::reference(text).map_err(|fault| fault.error)?;
+                    let (reference, len) = syntax::reference_in(text, dialect.is_version_1_1).map_err(|fault| fault.error)?;
                     match reference {
                         Reference::Character(c) | Reference::Predefined(c) => value.push(c),
-                        Reference::Entity(name) => self.append_entity(name, mark, value, open)?,
+                        Reference::Entity(name) => self.append_entity(name, dialect, value, open)?,
                     }
                     len
                 }
@@ -62,7 +70,7 @@ impl<'e, F: FnMut(&str) -> Result<Option<&'e Entity>>> AttributeValues<'_, F> {
     fn append_entity<'t>(
         &mut self,
         name: &'t str,
-        mark: char,
+        dialect: Dialect,
         value: &mut String,
         open: &mut Vec<&'t str>,
     ) -> Result<()>
@@ -70,7 +78,7 @@ impl<'e, F: FnMut(&str) -> Result<Option<&'e Entity>>> AttributeValues<'_, F> {
         'e: 't,
     {
         match (self.entity)(name)?.map(|entity| &entity.value) {
-            None => *value += &format!("{mark}{name};"),
+            None => *value += &format!("{}{name};", dialect.mark),
             Some(EntityValue::Internal(_)) if open.contains(&name) => {
                 return Err(Error::malformed(format!("the entity &{name}; contains itself")));
             }
@@ -78,7 +86,7 @@ impl<'e, F: FnMut(&str) -> Result<Option<&'e Entity>>> AttributeValues<'_, F> {
                 limits::check_entity_nesting(open.len())?;
                 self.budget.spend(text.len())?;
                 open.push(name);
-                self.append(text, mark, value, open)?;
+                self.append(text, dialect, value, open)?;
                 open.pop();
             }
             Some(_) => {

@@ -20,7 +20,7 @@ use rustc_hash::FxHashMap;
 use attribute_list::{AttributeDeclaration, AttributeList};
 
 pub(crate) use attribute_list::AttributeKind;
-pub(crate) use attribute_value::AttributeValues;
+pub(crate) use attribute_value::{AttributeValues, Dialect};
 pub use content::{Content, Declarations, Particle};
 pub use files::find_part;
 pub use library::{DtdLibrary, DtdPolicy};
