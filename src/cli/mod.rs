@@ -4,6 +4,7 @@ mod audit;
 mod choices;
 mod classify;
 mod completions;
+mod destination;
 mod diff;
 mod explain;
 mod fit;
@@ -23,12 +24,13 @@ mod train_ed;
 mod tree;
 mod view;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use dtdsim_core::diagnostics::Diagnostics;
 use dtdsim_core::table::printable;
 use dtdsim_core::{Error, ErrorKind, Result};
@@ -113,10 +115,21 @@ impl Cli {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    // A Windows shell leaves wildcards to the program.
+    run(wild::args_os()).into()
+}
+
+/// Runs the command that `arguments` name, of which the first is the program's own name. Gives the exit status.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let mut command = Cli::command();
+    let given = command.try_get_matches_from_mut(arguments).unwrap_or_else(|error| error.exit());
+    let cli = Cli::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
+    let subcommand =
+        given.subcommand().and_then(|(name, given)| Some((command.find_subcommand(name)?, given)));
+    let checked = subcommand.map_or(Ok(()), |(subcommand, given)| output::check_extension(subcommand, given));
     let (quiet, skip_broken) = (cli.quiet, cli.skip_broken);
     let diagnostics = Arc::new(progress::diagnostics(quiet));
-    let outcome = cli.run(&diagnostics);
+    let outcome = checked.and_then(|()| cli.run(&diagnostics));
 
     let broken = diagnostics.take_broken();
     broken.iter().for_each(|error| say(&error.to_string()));
@@ -124,12 +137,12 @@ pub fn main() -> ExitCode {
         diagnostics.take_notes().iter().for_each(|note| say(&format!("note: {note}")));
     }
     match outcome {
-        Ok(Outcome::Done) if broken.is_empty() || skip_broken => ExitCode::SUCCESS,
-        Ok(_) => ExitCode::from(1),
-        Err(error) if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
+        Ok(Outcome::Done) if broken.is_empty() || skip_broken => 0,
+        Ok(_) => 1,
+        Err(error) if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) => 0,
         Err(error) => {
             say(&format!("error: {error}"));
-            ExitCode::from(2)
+            2
         }
     }
 }

@@ -1,14 +1,24 @@
 //! Where results go, and in which format.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use dtdsim_core::{Error, ErrorKind, Result};
+use clap::{ArgMatches, Command, ValueEnum};
 
+pub use super::destination::write_to;
+use super::destination::{is_gzip, is_standard_output};
 use super::table::{Style, TableWriter};
-use crate::Tabular;
+use crate::{Error, Result, Tabular};
+
+/// Extensions that promise some format, so that a file with one must not hold anything else.
+const PROMISING_EXTENSIONS: &[&str] = &[
+    "tsv", "csv", "json", "md", "markdown", "phy", "phylip", "nwk", "newick", "svg", "html", "htm", "dot",
+    "gv", "xml", "xhtml", "dtd", "rng", "rnc", "xsd", "sarif", "jsonl", "ndjson", "yaml", "yml", "toml",
+    "tex", "xlsx", "xls", "ods", "docx", "odt", "pdf", "eps", "png", "jpg", "jpeg", "gif", "parquet",
+    "feather", "arrow", "npy", "npz", "pkl", "rds", "h5", "sqlite", "db", "nex", "zip", "tar", "tgz", "bz2",
+    "xz", "zst", "7z",
+];
 
 /// Every format of every command. [`formats`] says which of them a command takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -24,7 +34,9 @@ pub enum Format {
     #[value(alias = "nwk")]
     Newick,
     Svg,
+    #[value(alias = "htm")]
     Html,
+    #[value(alias = "gv")]
     Dot,
 }
 
@@ -65,17 +77,17 @@ pub struct OutputArgs {
 impl OutputArgs {
     /// Whether a person is looking at the result as it is written.
     pub fn is_terminal(&self) -> bool {
-        self.file.is_none() && io::stdout().is_terminal()
+        self.file.as_deref().is_none_or(is_standard_output) && io::stdout().is_terminal()
+    }
+
+    /// The format that `--format` or the file's extension asks for.
+    pub fn asked_format(&self) -> Option<Format> {
+        self.format.or_else(|| Format::from_str(&extension_of(self.file.as_ref()?)?, true).ok())
     }
 
     /// The format asked for, or the one that suits the destination.
     pub fn format(&self) -> Format {
-        let by_extension = || Format::from_str(self.file.as_ref()?.extension()?.to_str()?, true).ok();
-        self.format.or_else(by_extension).unwrap_or(if self.is_terminal() {
-            Format::Table
-        } else {
-            Format::Tsv
-        })
+        self.asked_format().unwrap_or(if self.is_terminal() { Format::Table } else { Format::Tsv })
     }
 
     /// Writes `result` as a table.
@@ -105,42 +117,34 @@ impl OutputArgs {
     }
 }
 
-/// Writes to `file`, whole or not at all, or to standard output.
-pub fn write_to(file: Option<&Path>, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    match file.filter(|&path| path != Path::new("-")) {
-        None => buffered(io::stdout().lock(), write),
-        // A device or a named pipe cannot be replaced, only written to.
-        Some(path) if path.metadata().is_ok_and(|found| !found.is_file()) => {
-            buffered(std::fs::File::create(path).map_err(|error| Error::from(error).in_file(path))?, write)
+/// The extension that says what `file` holds, in lower case: that before any `.gz`.
+pub fn extension_of(file: &Path) -> Option<String> {
+    let plain = if is_gzip(file) { Path::new(file.file_stem()?) } else { file };
+    Some(plain.extension()?.to_str()?.to_ascii_lowercase())
+}
+
+/// Refuses, before any work is done, an `-o` whose name promises a format that `command` would not write.
+pub fn check_extension(command: &Command, given: &ArgMatches) -> Result<()> {
+    let argument = |long| command.get_arguments().find(|argument| argument.get_long() == Some(long));
+    let file = argument("output").and_then(|output| given.get_one::<PathBuf>(output.get_id().as_str()));
+    let extension = file
+        .and_then(|file| extension_of(file))
+        .filter(|found| PROMISING_EXTENSIONS.contains(&found.as_str()));
+    let (Some(file), Some(extension)) = (file, extension) else { return Ok(()) };
+    let remedy = match (command.get_name(), argument("format")) {
+        ("fit", _) => "this is a profile; name it .profile".into(),
+        ("train-ed", _) if extension != "json" => "this is a model; name it .model".into(),
+        ("train-ed", _) | (_, None) => return Ok(()),
+        (_, Some(format)) => {
+            let offered = format.get_possible_values();
+            if given.contains_id(format.get_id().as_str())
+                || offered.iter().any(|one| one.matches(&extension, true))
+            {
+                return Ok(());
+            }
+            format!("the formats are {}", Vec::from_iter(offered.iter().map(|one| one.get_name())).join(", "))
         }
-        Some(path) => replace(path, write),
-    }
-}
-
-fn buffered(out: impl Write, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, out);
-    write(&mut out)?;
-    Ok(out.flush()?)
-}
-
-fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    // The error's own text would name the draft, which means nothing to the user.
-    let cannot_write = |error: io::Error| {
-        let cause = match error.kind() {
-            io::ErrorKind::NotFound => "its folder does not exist".into(),
-            kind => kind.to_string(),
-        };
-        Error::new(ErrorKind::Io(error.kind()), format!("cannot be written: {cause}")).in_file(path)
     };
-    // Through a link, the file that it points to is the one to replace.
-    let target = path.canonicalize().or_else(|_| std::path::absolute(path)).map_err(cannot_write)?;
-    let folder = target.parent().unwrap_or(&target);
-    let mut draft = tempfile::Builder::new()
-        .make_in(folder, |draft| std::fs::File::create_new(draft))
-        .map_err(cannot_write)?;
-    if let Ok(old) = target.metadata() {
-        draft.as_file().set_permissions(old.permissions()).map_err(cannot_write)?;
-    }
-    buffered(draft.as_file_mut(), write)?;
-    draft.persist(&target).map(drop).map_err(|failure| cannot_write(failure.error))
+    let name = command.get_name();
+    Err(Error::usage(format!("{name} cannot write a .{extension} file: {remedy}")).in_file(file))
 }

@@ -67,7 +67,8 @@ impl ReadArgs {
             Some(none) if none.as_os_str().eq_ignore_ascii_case("none") => Schema::None,
             Some(file) => Schema::load(&resolver, file)?,
         };
-        let mut reader = Reader::new(resolver, self.view.view(), schema);
+        let view = self.view.view(&resolver)?;
+        let mut reader = Reader::new(resolver, view, schema);
         reader.choose_documents(&self.glob)?;
         Ok(reader)
     }

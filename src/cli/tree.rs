@@ -44,7 +44,7 @@ impl Args {
         if trees.is_empty() {
             return Err(Error::usage("there is no tree to print"));
         }
-        match self.output.format {
+        match self.output.asked_format() {
             None => self.print_lines(&trees)?,
             Some(_) => self.output.table(&["name", "nodes", "tree"], |table| {
                 trees.iter().try_for_each(|NamedTree { name, tree, .. }| {

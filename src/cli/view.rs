@@ -1,7 +1,7 @@
 //! The options that say which tree a document or a picture becomes.
 
 use super::choices::choices;
-use crate::{Encoding, Form, TextLabel, View};
+use crate::{Encoding, Form, Resolver, Result, TextLabel, View};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "View")]
@@ -25,6 +25,9 @@ pub struct ViewArgs {
     /// Keep each element's namespace URI in its label
     #[arg(long)]
     namespaces: bool,
+    /// Call OLD elements NEW; or take such pairs from FILE, a table of two columns or a learned model
+    #[arg(long, value_name = "OLD=NEW|FILE")]
+    rename: Vec<String>,
     /// The tree that a PNG or IDX picture becomes [default: scan]
     #[arg(long, value_name = "FORM", value_parser = choices::<Form>(), ignore_case = true, hide = true)]
     image: Option<Form>,
@@ -35,8 +38,9 @@ pub struct ViewArgs {
 }
 
 impl ViewArgs {
-    pub fn view(&self) -> View {
-        View {
+    pub fn view(&self, resolver: &Resolver) -> Result<View> {
+        Ok(View {
+            rename: crate::renamings(resolver, &self.rename)?,
             root: self.root.clone(),
             ignore: self.ignore.clone(),
             unwrap: self.unwrap.clone(),
@@ -44,7 +48,7 @@ impl ViewArgs {
             text: self.text,
             namespaces: self.namespaces,
             image: Encoding { form: self.image, masks: self.masks.clone() },
-        }
+        })
     }
 }
 

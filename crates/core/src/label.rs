@@ -81,6 +81,13 @@ impl Label {
         &self.entry().text
     }
 
+    /// Whether the two share their memory, which unlike `==` never reads a long text.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn is_clone_of(&self, other: &Self) -> bool {
+        std::ptr::eq(self.entry(), other.entry())
+    }
+
     #[inline(always)]
     fn entry(&self) -> &Entry {
         match &self.0 {

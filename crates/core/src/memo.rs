@@ -29,6 +29,15 @@ impl<K: Clone + Eq + Hash, V: Clone> Memo<K, V> {
         self.recent[slot].as_ref().map(|(_, value)| value)
     }
 
+    /// The value of a key that was asked for lately, which saves putting a key of labels together.
+    ///
+    /// `probe` hashes as that key does, and `is_key` knows it. `None` says nothing: [`Memo::get`] decides.
+    #[inline(always)]
+    pub fn recent(&self, probe: &impl Hash, is_key: impl FnOnce(&K) -> bool) -> Option<&V> {
+        let (key, value) = self.recent.get(FxBuildHasher.hash_one(probe) as usize % RECENT)?.as_ref()?;
+        is_key(key).then_some(value)
+    }
+
     #[cold]
     fn recall(&mut self, slot: usize, key: &K) -> Option<()> {
         self.recent[slot] = Some((key.clone(), self.all.get(key)?.clone()));

@@ -1,5 +1,7 @@
 //! Which nodes of a document make up its tree, and how they are labelled.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
@@ -19,6 +21,9 @@ pub struct View {
     pub text: Option<TextLabel>,
     /// Whether labels keep their element's namespace URI.
     pub namespaces: bool,
+    /// The new name of each element that is to have one, by its name in the document.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub rename: BTreeMap<String, String>,
     /// How pictures become trees.
     pub image: Encoding,
 }
@@ -71,6 +76,10 @@ impl View {
                 "ignore" => view.ignore.extend(list()?.map(String::from)),
                 "unwrap" => view.unwrap.extend(list()?.map(String::from)),
                 "attr" => view.attr.extend(list()?.map(String::from)),
+                "rename" => {
+                    let (old, new) = joined.or_else(|| words.next())?.rsplit_once('=')?;
+                    view.rename.insert(old.into(), new.into());
+                }
                 "text" => view.text = Some(joined.unwrap_or("leaf").parse().ok()?),
                 "namespaces" if joined.is_none() => view.namespaces = true,
                 "image" => view.image.form = Some(joined.or_else(|| words.next())?.parse().ok()?),
@@ -94,7 +103,8 @@ impl View {
             .flat_map(|(option, names)| names.iter().map(move |name| format!("--{option}={name}")));
         let text = self.text.map(|label| if label == TextLabel::Leaf { "--text" } else { "--text=content" });
         let flags = text.into_iter().chain(self.namespaces.then_some("--namespaces"));
-        named.chain(flags.map(String::from)).chain(self.image.options()).collect()
+        let renamed = self.rename.iter().map(|(old, new)| format!("--rename={old}={new}"));
+        named.chain(renamed).chain(flags.map(String::from)).chain(self.image.options()).collect()
     }
 }
 

@@ -11,8 +11,8 @@ use flate2::CrcReader;
 use flate2::read::DeflateDecoder;
 use zip::CompressionMethod;
 
-use super::slice::Slice;
 use super::compression::{Bytes, Compression, Unpacking, bomb};
+use super::slice::Slice;
 use super::stream::Stream;
 use super::uri::tidy;
 
@@ -79,7 +79,9 @@ impl Archive {
         let mut archive = Self { store, members: BTreeMap::new(), links: BTreeMap::new() };
         let indexed = if is_zip { archive.index_zip(bytes) } else { archive.index_tar(bytes) };
         indexed.map_err(|error| {
-            error.downcast().unwrap_or_else(|error| Error::malformed(format!("the archive is damaged: {error}")))
+            error
+                .downcast()
+                .unwrap_or_else(|error| Error::malformed(format!("the archive is damaged: {error}")))
         })?;
         Ok(archive)
     }
@@ -180,7 +182,11 @@ impl Archive {
                     self.links.insert(name, target.into());
                     continue;
                 }
-                _ => kind.is_gnu_sparse().then_some(Member { offset, packed_size: 0, packing: Packing::Unsupported }),
+                _ => kind.is_gnu_sparse().then_some(Member {
+                    offset,
+                    packed_size: 0,
+                    packing: Packing::Unsupported,
+                }),
             };
             self.members.extend(member.map(|member| (name, member)));
         }
@@ -195,8 +201,11 @@ impl Archive {
 impl Member {
     /// What it unpacks to, from the bytes of its `archive`.
     fn content(&self, archive: Slice) -> io::Result<Bytes> {
-        let unsupported =
-            || io::Error::other("this member is encrypted, sparse or packed by a rare method; unpack the archive");
+        let unsupported = || {
+            io::Error::other(
+                "this member is encrypted, sparse or packed by a rare method; unpack the archive",
+            )
+        };
         let packed: Bytes = Box::new(archive.part(self.offset, self.packed_size));
         let (method, checksum) = match self.packing {
             Packing::Plain => return Ok(packed),

@@ -33,7 +33,9 @@ impl Decoded {
                 let decoder = Some(encoding.new_decoder_without_bom_handling());
                 Box::new(BufReader::new(Transcoder { source: buffered(stream), decoder }))
             }
-            Charset::Ascii => Box::new(BufReader::new(ByteByByte { source: buffered(stream), upper_half: None })),
+            Charset::Ascii => {
+                Box::new(BufReader::new(ByteByByte { source: buffered(stream), upper_half: None }))
+            }
             Charset::Oem(table) => {
                 Box::new(BufReader::new(ByteByByte { source: buffered(stream), upper_half: Some(table) }))
             }
@@ -94,7 +96,9 @@ fn encoding_of(head: &[u8]) -> Result<(Charset, usize)> {
     let is_declared = |encoding| matches!(declared, Charset::Web(own) if own == encoding);
     let declares_utf16 = is_declared(UTF_16LE) || is_declared(UTF_16BE);
     match marked {
-        Some(_) if is_declared(evident) || (declares_utf16 && evident != UTF_8) => Ok((Charset::Web(evident), mark_len)),
+        Some(_) if is_declared(evident) || (declares_utf16 && evident != UTF_8) => {
+            Ok((Charset::Web(evident), mark_len))
+        }
         None if !declares_utf16 => Ok((declared, 0)),
         _ => Err(Error::malformed(format!(
             "the file is saved as {} but declares encoding=\"{name}\"; correct the declaration",

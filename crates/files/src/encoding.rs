@@ -39,8 +39,10 @@ impl Charset {
         if ASCII_LABELS.contains(&bare.as_str()) {
             return Some(Self::Ascii);
         }
-        let code_page = ["cp", "ibm", "windows"].iter().find_map(|maker| bare.strip_prefix(maker)?.parse().ok());
-        let alias = ALIASES.iter().find(|(_, aliases)| aliases.contains(&bare.as_str())).map(|(name, _)| *name);
+        let code_page =
+            ["cp", "ibm", "windows"].iter().find_map(|maker| bare.strip_prefix(maker)?.parse().ok());
+        let alias =
+            ALIASES.iter().find(|(_, aliases)| aliases.contains(&bare.as_str())).map(|(name, _)| *name);
         let numbered = code_page.map(|number: u16| format!("cp{number}"));
         let mut spellings = [Some(label), alias, Some(&bare), numbered.as_deref()].into_iter().flatten();
         match spellings.find_map(|spelling| Encoding::for_label_no_replacement(spelling.as_bytes())) {

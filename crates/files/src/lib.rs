@@ -13,16 +13,17 @@ mod stream;
 pub mod uri;
 
 use std::hash::{Hash, Hasher};
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use archive::Archive;
+use small_xml::parse_small_xml;
 
 pub use decode::{Decoded, decode_text, starts_like_xml};
 pub use package::Package;
 pub use resolver::Resolver;
 pub use small_xml::small_xml_error;
-use small_xml::parse_small_xml;
 pub use stream::Stream;
 
 /// How a document or schema names another file.
@@ -40,13 +41,30 @@ pub struct Resource {
     path: PathBuf,
     /// The input that it belongs to, whose other files it may pull in.
     scope: Option<Scope>,
+    record: Option<NonZeroU32>,
 }
 
 impl Resource {
     /// A file that the user named, which may pull in the files beneath its folder.
     pub fn named(path: &Path) -> Self {
         let scope = (path != Path::new("-")).then(|| Scope::folder(path.parent().unwrap_or(path)));
-        Self { path: path.into(), scope }
+        Self { scope, ..Self::alone(path.into()) }
+    }
+
+    /// A file that belongs to no input, and so may pull in no neighbours.
+    fn alone(path: PathBuf) -> Self {
+        Self { path, scope: None, record: None }
+    }
+
+    /// Just one of the trees that a view makes of it, counted from 1.
+    #[must_use]
+    pub fn with_record(self, record: NonZeroU32) -> Self {
+        Self { record: Some(record), ..self }
+    }
+
+    /// The one tree that is meant, if not all.
+    pub fn record(&self) -> Option<NonZeroU32> {
+        self.record
     }
 
     /// Its path, for messages. A member of an archive lies beneath the archive's path.
@@ -81,7 +99,7 @@ impl Resource {
 
     /// Stands for every file beside it: they all resolve references alike.
     pub fn folder(&self) -> Self {
-        Self { path: self.path.with_file_name("_"), scope: self.scope.clone() }
+        Self { path: self.path.with_file_name("_"), scope: self.scope.clone(), record: None }
     }
 
     fn archive(&self) -> Option<&Archive> {
@@ -120,7 +138,7 @@ impl Scope {
 
     /// The file at `path`, which lies beneath the root.
     pub fn file(&self, path: PathBuf) -> Resource {
-        Resource { path, scope: Some(self.clone()) }
+        Resource { path, scope: Some(self.clone()), record: None }
     }
 
     /// The members, if this is an archive, with the links that a walk of its unpacked folder would follow.
@@ -169,6 +187,9 @@ pub fn is_hidden(relative: &Path) -> bool {
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     let is =
         |path: &Path, wanted: &str| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));
-    let plain = path.file_stem().filter(|_| compression::EXTENSIONS.iter().any(|packed| is(path, packed))).map_or(path, Path::new);
+    let plain = path
+        .file_stem()
+        .filter(|_| compression::EXTENSIONS.iter().any(|packed| is(path, packed)))
+        .map_or(path, Path::new);
     extensions.iter().any(|extension| is(plain, extension))
 }

@@ -37,7 +37,11 @@ impl Package {
         let top = archive.root().join("_");
         let references = |file: &Path, choose: fn(&Document) -> Vec<String>| -> Result<Vec<String>> {
             let chosen = choose(&parse_small_xml(&resolver.read_text(&archive.file(file.into()))?, file)?);
-            if chosen.is_empty() { Err(Error::malformed("this names no content").in_file(file)) } else { Ok(chosen) }
+            if chosen.is_empty() {
+                Err(Error::malformed("this names no content").in_file(file))
+            } else {
+                Ok(chosen)
+            }
         };
         let member = |reference: &str, base: &Path| {
             let path = match reference.strip_prefix('/') {
@@ -53,11 +57,15 @@ impl Package {
         let main = match self {
             Self::OpenDocument => "content.xml".into(),
             Self::Word => references(&top.with_file_name("_rels/.rels"), office_documents)?.remove(0),
-            Self::Score | Self::Book => references(&top.with_file_name("META-INF/container.xml"), root_files)?.remove(0),
+            Self::Score | Self::Book => {
+                references(&top.with_file_name("META-INF/container.xml"), root_files)?.remove(0)
+            }
         };
         let main = member(&main, &top)?;
         match self {
-            Self::Book => references(main.path(), spine)?.iter().map(|href| member(href, main.path())).collect(),
+            Self::Book => {
+                references(main.path(), spine)?.iter().map(|href| member(href, main.path())).collect()
+            }
             _ => Ok(vec![main]),
         }
     }

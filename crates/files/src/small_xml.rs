@@ -21,7 +21,8 @@ pub(crate) fn without_parameter_entities(text: &str) -> Result<String> {
     let (mut declared, mut budget) = (FxHashMap::default(), ExpansionBudget::default());
     while let Some(rest) = ahead.pop() {
         let length_through = |end: &str| rest.find(end).map_or(rest.len(), |at| at + end.len());
-        let reference = rest.strip_prefix('%').map(leading_name).filter(|name| rest[1 + name.len()..].starts_with(';'));
+        let reference =
+            rest.strip_prefix('%').map(leading_name).filter(|name| rest[1 + name.len()..].starts_with(';'));
         if let Some(name) = reference {
             let value: &str = declared.get(name).copied().unwrap_or_default();
             budget.spend(value.len())?;

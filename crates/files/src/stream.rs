@@ -62,4 +62,3 @@ impl Read for Stream {
         Ok(count)
     }
 }
-

@@ -2,17 +2,17 @@
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use dtdsim_core::{Error, Result};
-use dtdsim_files::{Resource, Scope, has_extension, starts_like_xml};
+use dtdsim_files::{Package, Resource, Scope, has_extension, starts_like_xml};
 
 use super::Reader;
-use super::listing::{DOCUMENT_EXTENSIONS, is_catalog};
+use super::listing::{is_catalog, is_named_as_document};
 
 /// What lies beside documents and is none, even where it starts with `<`.
-const COMPANION_EXTENSIONS: &[&str] =
-    &["md", "rst", "dtd", "ent", "mod", "rng", "rnc", "xsd", "sch", "xsl", "xslt"];
+const COMPANION_EXTENSIONS: &[&str] = &["md", "rst", "dtd", "ent", "mod", "rng", "rnc", "xsd", "sch"];
 
 /// The first bytes of every profile.
 pub const PROFILE_MAGIC: &[u8] = b"\x89dtdsim profile\n";
@@ -41,7 +41,7 @@ impl Source {
     /// Its path.
     pub fn path(&self) -> &Path {
         match self {
-            Source::Folder(scope) => scope.root(),
+            Source::Folder(scope) => scope.path(),
             Source::Document(file) | Source::Profile(file) => file.path(),
         }
     }
@@ -65,6 +65,8 @@ pub(super) struct Input {
     pub name: Option<String>,
     pub path: PathBuf,
     pub kind: Kind,
+    /// What follows the path in the name of one tree of a file that is not XML, such as `:3`.
+    pub tree: Option<String>,
 }
 
 pub(super) enum Kind {
@@ -90,7 +92,7 @@ impl Reader {
         for (group, arguments) in groups.iter().enumerate() {
             for argument in *arguments {
                 match self.input(argument)? {
-                    Input { name, path, kind: Kind::Source(source) } => {
+                    Input { name, path, kind: Kind::Source(source), .. } => {
                         found.push((group, name, path, source))
                     }
                     Input { path, .. } => self.note_skipped(&path),
@@ -118,17 +120,64 @@ impl Reader {
     pub(super) fn input(&self, argument: &Path) -> Result<Input> {
         let (name, path) =
             if self.resolver.holds(argument) { (None, argument) } else { split_name(argument) };
+        self.input_at(name, path)
+    }
+
+    /// Whether `path` is something to read: a file or folder, a member of an archive, or one tree of a file.
+    pub fn exists(&self, path: &Path) -> bool {
+        self.is_there(path) || self.split_tree_name(path).is_some()
+    }
+
+    fn is_there(&self, path: &Path) -> bool {
+        let is_member = || self.resolver.member(path).is_ok_and(|member| member.is_some());
+        path == Path::new("-") || self.resolver.holds(path) || path.exists() || is_member()
+    }
+
+    /// The file and the rest of a name such as `dump.xml#2`, `trees.txt:3` or `pairs.tsv:3:1`.
+    pub fn split_tree_name<'p>(&self, path: &'p Path) -> Option<(&'p Path, &'p str)> {
+        let name = path.to_str().filter(|_| !self.is_there(path))?;
+        let before_numbers =
+            name.trim_end_matches(|c: char| c.is_ascii_digit() || c == ':' || c == '#').len();
+        let marks = name[before_numbers..]
+            .rmatch_indices([':', '#'])
+            .map(|(at, _)| name.split_at(before_numbers + at));
+        marks
+            .map(|(file, tree)| (Path::new(file), tree))
+            .find(|(file, tree)| tree.len() > 1 && self.is_there(file))
+    }
+
+    pub(super) fn input_at(&self, name: Option<String>, argument: &Path) -> Result<Input> {
+        let (path, tree) =
+            self.split_tree_name(argument).map_or((argument, None), |(file, tree)| (file, Some(tree)));
         self.resolver.check_not_output(path)?;
-        let kind = self.kind_of(path).map_err(|error| error.in_file(path))?;
-        Ok(Input { name, path: path.into(), kind })
+        let record = tree.and_then(|tree| tree.strip_prefix('#')?.parse().ok());
+        match (self.kind_of(path).map_err(|error| error.in_file(path))?, record, tree) {
+            (Kind::Source(Source::Document(file)), Some(record), _) => {
+                let kind = Kind::Source(Source::Document(file.with_record(record)));
+                Ok(Input { name, path: argument.into(), kind, tree: None })
+            }
+            (Kind::Source(_), _, Some(_)) => Err(Error::usage("there is no such tree").in_file(argument)),
+            (kind, ..) => Ok(Input { name, path: path.into(), kind, tree: tree.map(String::from) }),
+        }
     }
 
     fn kind_of(&self, path: &Path) -> Result<Kind> {
-        if path != Path::new("-") && !self.resolver.holds(path) && path.metadata()?.is_dir() {
+        if path.is_dir() && !self.resolver.holds(path) {
             return Ok(Kind::Source(Source::Folder(Scope::folder(path))));
         }
+        if !self.is_there(path) {
+            let absence = || path.metadata().err().unwrap_or(io::ErrorKind::NotFound.into());
+            let folder = self.resolver.archive_around(path)?.ok_or_else(absence)?;
+            if folder.members(|_| true).is_none_or(|members| members.is_empty()) {
+                return Err(Error::usage(format!("{} has no such member", folder.root().display())));
+            }
+            return Ok(Kind::Source(Source::Folder(folder)));
+        }
         let file = self.resolver.named(path);
-        let is_named_as_document = has_extension(path, DOCUMENT_EXTENSIONS) || self.lister.is_chosen(path);
+        if Package::of(path).is_some() {
+            return Ok(Kind::Source(Source::Document(file)));
+        }
+        let is_named_as_document = is_named_as_document(path) || self.lister.is_chosen(path);
         let stream = match self.resolver.open(&file) {
             Ok(stream) => stream,
             // Reading it will report it as broken, and the run go on.
@@ -140,15 +189,13 @@ impl Reader {
         let (is_profile, is_xml) = (is_start_of_profile(stream.head()), starts_like_xml(stream.head()));
         Ok(if is_profile {
             Kind::Source(Source::Profile(file))
-        } else if let Some(archive) = self.resolver.archive(path, stream)? {
+        } else if let Some(archive) = self.resolver.archive(&file, stream)? {
             Kind::Source(Source::Folder(archive))
-        } else if has_extension(path, &["zip", "tar", "tgz", "xz", "bz2", "zst", "7z", "rar"]) {
-            return Err(Error::malformed(
-                "the archive is damaged, or of a kind other than zip, tar and tar.gz",
-            ));
+        } else if has_extension(path, &["zip", "tar", "tgz", "txz", "tbz2", "7z", "rar"]) {
+            return Err(Error::malformed("the archive is damaged, or of a kind other than zip and tar"));
         } else if has_extension(path, &["profile"]) {
             return Err(Error::malformed("this is no profile that dtdsim saved"));
-        } else if is_catalog(path) || (!is_named_as_document && is_companion(path)) {
+        } else if is_catalog(&self.resolver, &file) || (!is_named_as_document && is_companion(path)) {
             Kind::Companion
         } else if is_named_as_document || is_xml {
             Kind::Source(Source::Document(file))

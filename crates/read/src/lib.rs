@@ -12,6 +12,7 @@ mod trees;
 pub mod view;
 mod walk;
 
+use std::path::Path;
 use std::sync::OnceLock;
 
 use dtdsim_core::Result;
@@ -72,6 +73,11 @@ impl Reader {
     pub fn choose_documents(&mut self, globs: &[String]) -> Result<()> {
         self.lister = listing::Lister::new(globs)?;
         Ok(())
+    }
+
+    /// Whether the globs, if there are any, take the file at this path within a folder or archive.
+    pub fn globs_take(&self, relative: &Path) -> bool {
+        self.lister.globs_take(relative)
     }
 
     /// Where notes and broken files go.

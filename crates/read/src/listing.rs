@@ -1,23 +1,35 @@
 //! Which files of a folder or archive are its documents.
 
 use std::collections::BTreeMap;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use dtdsim_core::prose::counted;
 use dtdsim_core::sync::lock;
 use dtdsim_core::{Error, Result};
-use dtdsim_files::{Resource, Scope, has_extension, is_hidden};
+use dtdsim_files::{Decoded, Package, Resolver, Resource, Scope, Stream, has_extension, is_hidden};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use rayon::iter::Either;
 use walkdir::{DirEntry, WalkDir};
 
 use super::Source;
 
-pub(super) const DOCUMENT_EXTENSIONS: &[&str] = &[
-    "xml", "tei", "nxml", "jats", "dita", "ditamap", "bookmap", "xhtml", "xht", "html", "htm", "svg",
-    "musicxml", "mei", "dbk", "docbook", "mml", "rdf", "atom", "rss", "kml", "gpx", "xlf", "xliff", "tmx",
-    "fb2",
+const DOCUMENT_EXTENSIONS: &[&str] = &[
+    // Texts and their maps
+    "xml", "tei", "odd", "nxml", "jats", "dita", "ditamap", "bookmap", "ditaval", "dbk", "docbook", "ptx",
+    "cnxml", "fb2", "page", "akn", "mml", "xhtml", "xht", "html", "htm", "opf", "ncx", "fodt", "fods", "fo",
+    // Music, pictures, maps and speech
+    "musicxml", "mei", "mscx", "svg", "x3d", "dae", "kml", "gpx", "tcx", "gml", "osm", "smil", "ttml", "eaf",
+    // Records and feeds
+    "rdf", "owl", "atom", "rss", "opml", "mets", "mods", "ead", "alto", "marcxml", "xmp", "xbrl", "sbml",
+    "cml", "graphml", "gexf", "xlf", "xliff", "tmx", "tbx", // Programs and their settings
+    "xsl", "xslt", "xpl", "xspec", "wsdl", "bpmn", "dmn", "xmi", "pom", "csproj", "vbproj", "fsproj",
+    "vcxproj", "nuspec", "resx", "xaml", "fxml", "xul", "glade", "plist", "wxs",
 ];
+
+/// A catalog says what it is within so many bytes.
+const CATALOG_HEAD: u64 = 1 << 16;
 
 /// Files, one at a time, so that a million of them take no more memory than ten.
 pub(super) type Files<'a> = Box<dyn Iterator<Item = Result<Resource>> + Send + 'a>;
@@ -29,8 +41,37 @@ pub(super) struct Lister {
     passed_over: Mutex<BTreeMap<PathBuf, (u64, PathBuf)>>,
 }
 
-pub(super) fn is_catalog(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("catalog.xml"))
+pub(super) fn is_named_as_document(path: &Path) -> bool {
+    has_extension(path, DOCUMENT_EXTENSIONS) || Package::of(path).is_some()
+}
+
+/// Whether `file` is an OASIS catalog under the usual name, which a shop's or a library's data may have too.
+pub(super) fn is_catalog(resolver: &Resolver, file: &Resource) -> bool {
+    let speaks_of_identifiers = |stream: Stream| {
+        let mut head = Vec::new();
+        Decoded::new(stream).ok()?.take(CATALOG_HEAD).read_to_end(&mut head).ok()?;
+        let head = String::from_utf8_lossy(&head);
+        let signs = ["xmlns:xml:catalog", "-//OASIS//DTD", " publicId=", " systemId=", "<nextCatalog"];
+        Some(
+            head.contains("<catalog") && signs.iter().any(|sign| head.contains(sign))
+                || head.contains(signs[0]),
+        )
+    };
+    file.path().file_name().is_some_and(|name| name.eq_ignore_ascii_case("catalog.xml"))
+        && resolver.open(file).ok().and_then(speaks_of_identifiers) == Some(true)
+}
+
+/// `file` itself, or the chapters if it is an e-book.
+fn documents_in(resolver: &Resolver, file: Resource) -> Vec<Result<Resource>> {
+    let chapters = |book: Package| match resolver.archive(&file, resolver.open(&file)?)? {
+        Some(archive) => book.documents(resolver, &archive),
+        None => Err(Error::malformed("this e-book is no zip archive")),
+    };
+    match Package::of(file.path()).filter(|&package| package == Package::Book).map(chapters) {
+        Some(Ok(chapters)) => chapters.into_iter().map(Ok).collect(),
+        Some(Err(error)) => vec![Err(error.in_file(file.path()))],
+        None => vec![Ok(file)],
+    }
 }
 
 impl Lister {
@@ -38,7 +79,13 @@ impl Lister {
         let bad_glob = |error: globset::Error| Error::usage(format!("--glob: {error}"));
         let mut set = GlobSetBuilder::new();
         for glob in globs {
-            set.add(GlobBuilder::new(glob).case_insensitive(true).build().map_err(bad_glob)?);
+            set.add(
+                GlobBuilder::new(glob)
+                    .case_insensitive(true)
+                    .literal_separator(true)
+                    .build()
+                    .map_err(bad_glob)?,
+            );
         }
         let globs = (!globs.is_empty()).then(|| set.build()).transpose().map_err(bad_glob)?;
         Ok(Self { globs, ..Self::default() })
@@ -52,11 +99,23 @@ impl Lister {
         self.globs.as_ref().is_some_and(matches)
     }
 
+    pub fn globs_take(&self, relative: &Path) -> bool {
+        self.globs.is_none() || self.is_chosen(relative)
+    }
+
     /// The documents of `source`, in no particular order.
-    pub fn documents<'a>(&'a self, source: &'a Source) -> Files<'a> {
+    pub fn documents<'a>(&'a self, resolver: &'a Resolver, source: &'a Source) -> Files<'a> {
+        let opened = move |file: Result<Resource>| match file {
+            Ok(file) if Package::of(file.path()).is_some() => {
+                Either::Left(documents_in(resolver, file).into_iter())
+            }
+            other => Either::Right(std::iter::once(other)),
+        };
         match source {
-            Source::Folder(scope) => self.files(scope, DOCUMENT_EXTENSIONS),
-            Source::Document(file) => Box::new(std::iter::once(Ok(file.clone()))),
+            Source::Folder(scope) => {
+                Box::new(self.files(resolver, scope, is_named_as_document).flat_map(opened))
+            }
+            Source::Document(file) => Box::new(opened(Ok(file.clone()))),
             Source::Profile(file) => {
                 let cause = "this is a profile, which holds only counts; this command needs the documents";
                 Box::new(std::iter::once(Err(Error::usage(cause).in_file(file.path()))))
@@ -64,24 +123,26 @@ impl Lister {
         }
     }
 
-    /// The files in `scope` that the globs choose or, without globs, that have one of `extensions`.
-    pub fn files<'a>(&'a self, scope: &'a Scope, extensions: &'a [&str]) -> Files<'a> {
+    /// The files in `scope` that the globs choose or, without globs, whose names `is_usual` takes.
+    pub fn files<'a>(
+        &'a self,
+        resolver: &'a Resolver,
+        scope: &'a Scope,
+        is_usual: fn(&Path) -> bool,
+    ) -> Files<'a> {
         lock(&self.passed_over).remove(scope.root());
         let is_wanted = move |relative: &Path| {
-            let is_chosen = if self.globs.is_some() {
-                self.is_chosen(relative)
-            } else {
-                has_extension(relative, extensions)
-            };
-            is_chosen && !is_hidden(relative) && !is_catalog(relative)
+            let is_chosen = if self.globs.is_some() { self.is_chosen(relative) } else { is_usual(relative) };
+            is_chosen && !is_hidden(relative)
         };
-        let files: Box<dyn Iterator<Item = (Resource, Result<()>)> + Send> = match scope.members() {
-            Some(members) => Box::new(members.map(|member| (member, Ok(())))),
+        let files: Box<dyn Iterator<Item = (Resource, Result<()>)> + Send> = match scope.members(is_wanted) {
+            Some(members) => Box::new(members.into_iter().map(|member| (member, Ok(())))),
             None => Box::new(walk(scope, is_wanted)),
         };
         Box::new(files.filter_map(move |(file, readable)| {
-            if is_wanted(file.relative_path()) || (readable.is_err() && file.path().is_dir()) {
-                return Some(readable.map(|()| file));
+            let is_document = is_wanted(file.relative_path()) && !is_catalog(resolver, &file);
+            if is_document || (readable.is_err() && file.path().is_dir()) {
+                return Some(readable.and_then(|()| resolver.check_not_output(file.path())).map(|()| file));
             }
             let mut passed_over = lock(&self.passed_over);
             let (count, first) =

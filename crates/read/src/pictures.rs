@@ -1,6 +1,5 @@
 //! Picture files as tree inputs.
 
-use std::io::Read;
 use std::path::PathBuf;
 
 use dtdsim_core::tree::NamedTree;
@@ -74,8 +73,10 @@ impl Reader {
     }
 
     fn decoded<T>(&self, file: &Resource, decode: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
-        let mut bytes = Vec::new();
-        let read = self.resolver.open(file)?.read_to_end(&mut bytes).map_err(Error::from);
-        read.and_then(|_| decode(&bytes)).map_err(|error| error.in_file(file.path()))
+        self.resolver
+            .open(file)?
+            .into_bytes()
+            .and_then(|bytes| decode(&bytes))
+            .map_err(|error| error.in_file(file.path()))
     }
 }

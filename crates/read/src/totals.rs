@@ -91,11 +91,11 @@ impl<T: Total> Totals<T> {
         &mut self,
         root: Option<Label>,
         file: Resource,
-        failure: Option<Error>,
+        failures: Vec<Error>,
         collections: usize,
     ) {
         let lot = self.by_root.entry(root).or_default();
-        lot.failures.extend(failure.map(|error| (Some(file.identity()), error)));
+        lot.failures.extend(failures.into_iter().map(|error| (Some(file.identity()), error)));
         lot.remember([file], REMEMBERED.min(REMEMBERED_IN_ALL / collections));
     }
 

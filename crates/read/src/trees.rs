@@ -1,15 +1,16 @@
 //! Inputs as trees in memory.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use dtdsim_core::tree::{NamedTree, Tree, TreeBuilder, bracket};
+use dtdsim_core::tree::{NamedTree, Tree, TreeBuilder, bracket, tell_texts_from_tags};
+use dtdsim_core::view::TextLabel;
 use dtdsim_core::{Error, Label, Result};
-use dtdsim_files::Resource;
+use dtdsim_files::{Resource, has_extension};
 use dtdsim_xml::Element;
 use rayon::prelude::*;
 
 use super::collection::{Input, Kind};
-use super::{Collection, Reader, Source, Totals};
+use super::{Collection, Pairs, Reader, Source, Totals};
 use crate::view::{NodeSink, TextLeaf};
 
 /// What a folder that holds no documents may hold instead.
@@ -45,17 +46,18 @@ impl Reader {
             &collections,
             || self.viewer(),
             |viewer, document, found: &mut Totals<Vec<_>>| {
-                let mut forest = Forest::default();
+                let mut forest =
+                    Forest { keeps_texts: self.view.text == Some(TextLabel::Content), ..Forest::default() };
                 document.parse(&mut viewer.feeding(&mut forest))?;
-                found.of(document).push((document.file.path().to_owned(), forest.trees));
+                found.of(document).push((document.file.clone(), forest.trees));
                 Ok(())
             },
         )?;
         let mut by_input = Vec::new();
         for ((input, collection), mut documents) in inputs.into_iter().zip(collections).zip(documents) {
-            documents.sort_by(|(a, _), (b, _)| a.cmp(b));
+            documents.sort_by(|(a, _), (b, _)| a.path().cmp(b.path()));
             let mut trees = if documents.is_empty() { self.other_trees(&input)? } else { Vec::new() };
-            trees.extend(documents.into_iter().flat_map(|(path, trees)| name_trees(&path, trees)));
+            trees.extend(documents.into_iter().flat_map(|(file, trees)| name_trees(&file, trees)));
             if let Some(name) = &input.name {
                 let path = input.path.display().to_string();
                 trees
@@ -64,17 +66,20 @@ impl Reader {
             }
             by_input.push((collection.name, trees));
         }
+        tell_texts_from_tags(by_input.iter_mut().flat_map(|(_, trees)| trees));
         Ok(by_input)
     }
 
     /// The bracket files and pictures of an input that has no documents, in order.
     pub(super) fn other_files(&self, input: &Input) -> Result<Vec<Resource>> {
         let mut files: Vec<Resource> = match &input.kind {
-            Kind::Other => vec![Resource::named(&input.path)],
+            Kind::Other => vec![self.resolver.named(&input.path)],
             Kind::Source(source @ Source::Folder(scope))
-                if self.lister.documents(source).next().is_none() =>
+                if self.lister.documents(&self.resolver, source).next().is_none() =>
             {
-                self.lister.files(scope, OTHER_EXTENSIONS).collect::<Result<_>>()?
+                self.lister
+                    .files(&self.resolver, scope, |path| has_extension(path, OTHER_EXTENSIONS))
+                    .collect::<Result<_>>()?
             }
             _ => return Ok(Vec::new()),
         };
@@ -86,6 +91,16 @@ impl Reader {
     }
 
     fn other_trees(&self, input: &Input) -> Result<Vec<NamedTree>> {
+        let Some(tree) = &input.tree else { return self.all_other_trees(input) };
+        let is_cell = tree.matches(':').count() == 2;
+        let mut trees =
+            if is_cell { Pairs::read(self, &input.path)?.trees } else { self.all_other_trees(input)? };
+        let name = format!("{}{tree}", input.path.display());
+        trees.retain(|named| named.name == name);
+        if trees.is_empty() { Err(Error::usage("there is no such tree").in_file(name)) } else { Ok(trees) }
+    }
+
+    fn all_other_trees(&self, input: &Input) -> Result<Vec<NamedTree>> {
         let files = self.other_files(input)?;
         let mut trees = Vec::new();
         for found in files.par_iter().map(|file| self.trees_of_other(file)).collect::<Vec<_>>() {
@@ -112,16 +127,21 @@ impl Reader {
 }
 
 /// A document's only tree has its path; several are `path#1`, `path#2` and so on.
-fn name_trees(path: &Path, trees: Vec<Tree>) -> Vec<NamedTree> {
-    let (path, is_alone) = (path.display(), trees.len() == 1);
-    let name = |number: usize| if is_alone { path.to_string() } else { format!("{path}#{number}") };
-    (1..).zip(trees).map(|(number, tree)| NamedTree { name: name(number), class: None, tree }).collect()
+fn name_trees(file: &Resource, trees: Vec<Tree>) -> Vec<NamedTree> {
+    let (path, is_alone) = (file.path().display(), trees.len() == 1 && file.record().is_none());
+    let name = |number: u32| if is_alone { path.to_string() } else { format!("{path}#{number}") };
+    (file.record().map_or(1, u32::from)..)
+        .zip(trees)
+        .map(|(number, tree)| NamedTree { name: name(number), class: None, tree })
+        .collect()
 }
 
 #[derive(Default)]
 struct Forest {
     builder: TreeBuilder,
     trees: Vec<Tree>,
+    /// Whether leaves are labelled with their text, which a tag could be mistaken for.
+    keeps_texts: bool,
 }
 
 impl NodeSink for Forest {
@@ -131,10 +151,15 @@ impl NodeSink for Forest {
 
     fn text(&mut self, leaf: TextLeaf) {
         self.builder.open(leaf.label, leaf.line as u32);
+        if self.keeps_texts {
+            self.builder.mark_as_text();
+        }
         self.close();
     }
 
     fn close(&mut self) {
-        self.trees.extend(self.builder.close());
+        if let Some(tree) = self.builder.close() {
+            self.trees.push(if self.keeps_texts { tree.of_tags_and_texts() } else { tree });
+        }
     }
 }

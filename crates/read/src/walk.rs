@@ -6,12 +6,14 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use dtdsim_core::progress::Meter;
+use dtdsim_core::prose::counted;
 use dtdsim_core::sync::lock;
 use dtdsim_core::{Error, Label, Result};
 use dtdsim_files::Resource;
 use dtdsim_xml::{Handler, Parser};
 use rayon::prelude::*;
 
+use super::view::OneRecord;
 use super::{Collection, Reader, Source, Total, Totals};
 
 /// A thread hands in its total this often, so that memory does not grow with the number of threads.
@@ -23,13 +25,33 @@ pub struct Visit<'v, 'r> {
     pub file: &'v Resource,
     /// The index of its collection.
     pub collection: usize,
+    reader: &'r Reader,
     parser: &'v mut Parser<'r>,
 }
 
 impl Visit<'_, '_> {
     /// Tells `handler` the document's content.
     pub fn parse(&mut self, handler: &mut dyn Handler) -> Result<()> {
-        self.parser.parse(self.file, handler)
+        let Some(wanted) = self.file.record() else { return self.parser.parse(self.file, handler) };
+        let mut one = OneRecord::new(self.reader.viewer(), handler, wanted.get());
+        self.parser.parse(self.file, &mut one)?;
+        if one.records < wanted.get() {
+            let trees = counted(one.records, "tree");
+            return Err(Error::usage(format!(
+                "there is no tree {wanted}, as this view makes {trees}; see --root"
+            )));
+        }
+        Ok(())
+    }
+
+    /// All that parsing found wrong with the document and its parts.
+    pub fn failures(&self) -> &[Error] {
+        self.parser.failures()
+    }
+
+    /// Whether the handler heard the document to its end, though perhaps without some broken parts.
+    pub fn has_ended(&self) -> bool {
+        self.parser.has_ended()
     }
 
     /// The identities of the files that the document pulled in when it was parsed.
@@ -80,7 +102,7 @@ impl Reader {
         &'a self,
         collection: &'a Collection,
     ) -> impl Iterator<Item = Result<Resource>> + Send {
-        collection.sources.iter().flat_map(|source| self.lister.documents(source))
+        collection.sources.iter().flat_map(|source| self.lister.documents(&self.resolver, source))
     }
 
     /// The documents of `collections`, each with its collection's index: by source, and then by path.
@@ -89,7 +111,7 @@ impl Reader {
         for (index, collection) in collections.iter().enumerate() {
             for source in &collection.sources {
                 let start = documents.len();
-                for file in self.lister.documents(source) {
+                for file in self.lister.documents(&self.resolver, source) {
                     match file {
                         Ok(file) => documents.push((index, file)),
                         Err(error) if error.ends_the_run() => return Err(error),
@@ -136,11 +158,14 @@ impl Reader {
                 match file {
                     Ok(file) => {
                         let collection = batches[number].index;
-                        let mut document = Visit { file: &file, collection, parser: &mut parser };
+                        let mut document =
+                            Visit { file: &file, collection, reader: self, parser: &mut parser };
                         let outcome = visit(&mut worker, &mut document, totals);
                         let failure = survivable(outcome.map_err(|error| error.in_file(file.path())))?;
+                        let further = parser.failures().iter().skip(1).filter(|_| failure.is_some()).cloned();
+                        let failures = Vec::from_iter(further.chain(failure.clone()));
                         totals.parts.extend(parser.included().cloned());
-                        totals.enter(parser.root().cloned(), file, failure, batches.len());
+                        totals.enter(parser.root().cloned(), file, failures, batches.len());
                     }
                     Err(error) if error.ends_the_run() => return Err(error),
                     Err(error) => totals.enter_unlisted(error),

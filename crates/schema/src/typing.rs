@@ -66,11 +66,7 @@ impl<T> Typing<T> {
     /// An element starts.
     #[inline(always)]
     pub fn start(&mut self, element: &Element, token: T, sink: &mut impl FnMut(Event<T>)) -> Result<()> {
-        let placement = match &mut self.typer {
-            Some(typer) => typer.start(element)?,
-            None => Some(Placement::default()),
-        };
-        match placement {
+        match self.place(element)? {
             Some(placement) => sink(Event::Start(token, placement)),
             None => self.hold(Event::Start(token, Placement::default()), sink),
         }
@@ -80,10 +76,25 @@ impl<T> Typing<T> {
     /// The innermost open element ends.
     #[inline(always)]
     pub fn end(&mut self, token: T, sink: &mut impl FnMut(Event<T>)) {
+        if self.close() { sink(Event::End(token)) } else { self.hold(Event::End(token), sink) }
+    }
+
+    /// The first half of [`Self::start`], for a caller that needs no token unless it has to [`hold`](Self::hold) one.
+    #[inline(always)]
+    pub fn place(&mut self, element: &Element) -> Result<Option<Placement>> {
+        match &mut self.typer {
+            Some(typer) => typer.start(element),
+            None => Ok(Some(Placement::default())),
+        }
+    }
+
+    /// The same for [`Self::end`]. Says whether no earlier tag is held, so that this one need not be.
+    #[inline(always)]
+    pub fn close(&mut self) -> bool {
         if let Some(typer) = &mut self.typer {
             typer.end();
         }
-        if self.held.is_empty() { sink(Event::End(token)) } else { self.hold(Event::End(token), sink) }
+        self.held.is_empty()
     }
 
     /// Whether [`Self::text`] does anything in this document.
@@ -106,7 +117,7 @@ impl<T> Typing<T> {
 
     /// Adds `event` to those held back, and hands them all on if their placements are now known.
     #[inline(never)]
-    fn hold(&mut self, event: Event<T>, sink: &mut impl FnMut(Event<T>)) {
+    pub fn hold(&mut self, event: Event<T>, sink: &mut impl FnMut(Event<T>)) {
         self.held.push(event);
         let Some(mut placements) = self.typer.as_mut().and_then(|typer| typer.settle()) else { return };
         for event in self.held.drain(..) {

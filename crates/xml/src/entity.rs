@@ -4,10 +4,10 @@ use dtdsim_core::syntax::{self, Reference};
 use dtdsim_core::{Error, ErrorKind, Reason, Result};
 use dtdsim_files::{ExternalId, Resource};
 
+use super::Nested;
 use super::content::{Document, Parsed};
 use super::event::{Aside, UNEXPANDED};
 use super::place::{Passage, Place};
-use super::Nested;
 use crate::dtd::{AttributeValues, Dialect, Dtd, Entity, EntityValue};
 
 impl Document<'_, '_> {
@@ -54,8 +54,8 @@ impl Document<'_, '_> {
             Ok(found)
         };
         let mark = if self.wants_file_alone { UNEXPANDED } else { '&' };
-        let value =
-            AttributeValues { entity, budget: &mut self.parser.budget }.normalise_as(written, Dialect { mark, is_version_1_1: self.is_version_1_1 })?;
+        let value = AttributeValues { entity, budget: &mut self.parser.budget }
+            .normalise_as(written, Dialect { mark, is_version_1_1: self.is_version_1_1 })?;
         if let Some(name) = undeclared {
             self.note_undeclared(&name);
         }
@@ -121,7 +121,9 @@ impl Document<'_, '_> {
             Ok(file) => file,
             Err(error) if error.location().is_some() => return Err(error),
             Err(_) if self.handler.ignores_content() => return Ok(()),
-            Err(error) => return Err(error.reworded(|cause| format!("the entity &{name}; cannot be read: {cause}"))),
+            Err(error) => {
+                return Err(error.reworded(|cause| format!("the entity &{name}; cannot be read: {cause}")));
+            }
         };
         let (is_new, stream) = (self.parser.pull_in(&file)?, resolver.open(&file)?);
         let outer = (self.entity_file.replace(file.clone()), std::mem::take(&mut self.inclusions.bases));

@@ -133,7 +133,7 @@ pub struct Specification<'a> {
 /// A start tag.
 pub struct Element<'a> {
     /// Its name.
-    pub name: Name,
+    pub name: &'a Name,
     /// Where it starts.
     pub place: Place<'a>,
     pub(super) tag: &'a str,
@@ -144,18 +144,23 @@ pub struct Element<'a> {
 
 impl Element<'_> {
     /// Its attributes, and then the DTD's defaults for the others.
+    #[inline]
     pub fn attributes(&self) -> impl Iterator<Item = Attribute<'_>> {
-        let defaults = self.defaults().map(|(name, value)| Attribute { name: self.namespaces.of_attribute(name), value: value.into() });
+        let defaults = self
+            .defaults()
+            .map(|(name, value)| Attribute { name: self.namespaces.of_attribute(name), value: value.into() });
         self.written_attributes().chain(defaults)
     }
 
     /// The attributes that only its DTD gives it. Every element that has one shares the same value.
+    #[inline]
     pub fn defaults(&self) -> impl Iterator<Item = (&QualifiedName, &str)> {
         let is_written = |name: &Label| self.written.iter().any(|written| written.name.qualified == *name);
         self.dtd.defaults(&self.name.qualified).filter(move |(name, _)| !is_written(&name.qualified))
     }
 
     /// The attributes in its tag.
+    #[inline]
     pub fn written_attributes(&self) -> impl Iterator<Item = Attribute<'_>> {
         self.written.iter().filter(|written| written.name.binds.is_none()).map(|written| Attribute {
             name: self.namespaces.of_attribute(&written.name),
@@ -164,6 +169,7 @@ impl Element<'_> {
     }
 
     /// Its tag's attributes and namespace declarations, in order and as a DTD sees them.
+    #[inline]
     pub fn specifications(&self) -> impl Iterator<Item = Specification<'_>> {
         self.written.iter().map(|written| Specification {
             name: &written.name,
@@ -173,6 +179,7 @@ impl Element<'_> {
     }
 
     /// The URI that `prefix` stands for here, which is empty for none. The default namespace's prefix is empty.
+    #[inline]
     pub fn namespace_of(&self, prefix: &Label) -> &Label {
         self.namespaces.uri(prefix)
     }
@@ -193,6 +200,7 @@ impl Element<'_> {
     }
 
     /// The line of the document on which it starts. Lines are counted only when asked for.
+    #[inline]
     pub fn line(&self) -> u64 {
         self.place.line()
     }
@@ -203,9 +211,12 @@ impl Element<'_> {
             let declared = self.dtd.attribute(&self.name.qualified, &name.qualified);
             name.local.as_str() == "id" || declared.is_some_and(|declared| declared.kind == AttributeKind::Id)
         };
-        self.written_attributes().filter(move |attribute| is_id(&attribute.name)).map(|attribute| attribute.value)
+        self.written_attributes()
+            .filter(move |attribute| is_id(&attribute.name))
+            .map(|attribute| attribute.value)
     }
 
+    #[inline]
     fn value_of<'v>(&'v self, written: &'v WrittenAttribute) -> Cow<'v, str> {
         let value = written.value(self.tag);
         let has_spare_space =

@@ -105,7 +105,7 @@ impl<'r> Parser<'r> {
         self.recordings.begin_document();
         self.failures.clear();
         (self.root, self.has_loop, self.has_ended) = (None, false, false);
-        let stream = self.resolver.open_document(document)?;
+        let stream = self.resolver.open_document(document).map_err(|error| error.within(document.path()))?;
         let result = match self.sources.iter().find(|source| source.claims(document, stream.head())) {
             Some(source) => {
                 let mut emitter = Emitter::new(document, handler);

@@ -1,6 +1,7 @@
 //! Names: checked and interned once, and resolved against the namespaces in scope.
 
 use std::num::NonZeroU32;
+use std::rc::Rc;
 
 use dtdsim_core::Label;
 use dtdsim_core::syntax::{self, QualifiedName};
@@ -24,7 +25,10 @@ pub struct Names {
 pub struct NameId(NonZeroU32);
 
 pub struct Known {
-    pub name: QualifiedName,
+    /// Shared with the attributes that have it, which is cheaper than a copy of its labels.
+    pub name: Rc<QualifiedName>,
+    /// As the last element that had it resolved it, which the next nearly always does too.
+    pub of_element: Name,
     pub len: usize,
     /// Its first bytes, and then zeros.
     pub start: [u8; BLOCK],
@@ -51,12 +55,27 @@ impl Names {
         if let Some(&id) = self.ids.get(written.as_bytes()) {
             return Some(id);
         }
-        let name = syntax::is_name(written).then(|| QualifiedName::new(written))?;
+        let name = syntax::is_name(written).then(|| Rc::new(QualifiedName::new(written)))?;
+        let of_element = Name {
+            qualified: name.qualified.clone(),
+            local: name.local.clone(),
+            namespace: Label::default(),
+        };
         let start = std::array::from_fn(|at| written.as_bytes().get(at).copied().unwrap_or(0));
-        self.known.push(Known { name, len: written.len(), start });
+        self.known.push(Known { name, of_element, len: written.len(), start });
         let id = NameId(NonZeroU32::new(self.known.len() as u32)?);
         self.ids.insert(written.as_bytes().into(), id);
         Some(id)
+    }
+
+    /// Brings [`Known::of_element`] up to date for an element that starts under `namespaces`.
+    #[inline(always)]
+    pub fn resolve_element(&mut self, id: NameId, namespaces: &Namespaces) {
+        let Known { name, of_element, .. } = &mut self.known[id.0.get() as usize - 1];
+        let namespace = name.prefix.as_ref().map_or(&namespaces.default, |prefix| namespaces.uri(prefix));
+        if !of_element.namespace.is_clone_of(namespace) {
+            of_element.namespace = namespace.clone();
+        }
     }
 
     /// What the first `len` bytes of `written` are likely to be.

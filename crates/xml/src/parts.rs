@@ -49,7 +49,8 @@ impl Parser<'_> {
         if !is_local || self.has_loop || self.failures.len() >= MOST_FAILURES {
             return Err(error);
         }
-        let is_repeat = |known: &Error| (known.location(), known.cause()) == (error.location(), error.cause());
+        let is_repeat =
+            |known: &Error| (known.location(), known.cause()) == (error.location(), error.cause());
         if !self.failures.iter().any(is_repeat) {
             self.failures.push(error);
         }

@@ -25,6 +25,7 @@ impl<'a> Place<'a> {
     }
 
     /// The line in the document itself: for what an entity or inclusion brings, the line that asks for it.
+    #[inline]
     pub fn line(&self) -> u64 {
         match self.passage.origin {
             Some(origin) => origin.line(),
@@ -33,11 +34,13 @@ impl<'a> Place<'a> {
     }
 
     /// The line that is reached after `blank` bytes of white space, if they are written here.
+    #[inline]
     pub fn line_after(&self, blank: usize) -> u64 {
         self.after(syntax::space_len(self.rest()).min(blank)).line()
     }
 
     /// The file in which it is written, which may be one that the document pulls in, and the line there.
+    #[inline]
     pub fn file_and_line(&self) -> (&str, u64) {
         let passage = self.passage;
         let Some(start) = passage.start else {

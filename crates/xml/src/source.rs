@@ -67,11 +67,11 @@ impl<'e> Emitter<'e> {
                 self.namespaces.bind_written(prefix, value);
             }
             self.values.push_str(value);
-            self.attributes.push(WrittenAttribute::plain(name, start..self.values.len()));
+            self.attributes.push(WrittenAttribute::plain(name.into(), start..self.values.len()));
         }
         let passage = Passage::new("", true, Some(&self.location), None);
         let element = Element {
-            name: self.namespaces.of_element(&name),
+            name: &self.namespaces.of_element(&name),
             place: passage.place(0),
             tag: &self.values,
             written: &self.attributes,

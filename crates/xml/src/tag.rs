@@ -1,6 +1,7 @@
 //! Start and end tags, with their attributes.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use dtdsim_core::syntax::{self, Fault, QualifiedName};
 use dtdsim_core::{Error, Reason, Result, limits};
@@ -16,7 +17,7 @@ use super::place::Place;
 /// An attribute as a start tag has it.
 #[derive(Clone)]
 pub struct WrittenAttribute {
-    pub name: QualifiedName,
+    pub name: Rc<QualifiedName>,
     /// Where its value lies, counted from the `<` of the tag.
     span: Range<usize>,
     /// Its value, where that is not just what is written.
@@ -25,19 +26,21 @@ pub struct WrittenAttribute {
 
 impl WrittenAttribute {
     #[inline(always)]
-    pub fn plain(name: QualifiedName, span: Range<usize>) -> Self {
+    pub fn plain(name: Rc<QualifiedName>, span: Range<usize>) -> Self {
         Self { name, span, normalised: None }
     }
 
     /// One that is not in the tag's text.
     pub fn added(name: QualifiedName, value: String) -> Self {
-        Self { name, span: 0..0, normalised: Some(value) }
+        Self { name: name.into(), span: 0..0, normalised: Some(value) }
     }
 
+    #[inline]
     pub fn value<'v>(&'v self, tag: &'v str) -> &'v str {
         self.normalised.as_deref().unwrap_or_else(|| self.source(tag))
     }
 
+    #[inline]
     pub fn source<'t>(&self, tag: &'t str) -> &'t str {
         &tag[self.span.clone()]
     }
@@ -82,7 +85,8 @@ impl Document<'_, '_> {
                 self.namespaces.bind_written(prefix, attribute.value(tag));
             }
         }
-        let (name, namespaces) = (self.namespaces.of_element(name), &self.namespaces);
+        self.parser.names.resolve_element(id, &self.namespaces);
+        let (name, namespaces) = (&self.parser.names[id].of_element, &self.namespaces);
         let element = Element { name, place, tag, written: &self.attributes, namespaces, dtd: &self.dtd };
         if self.open.len() == 1 {
             if self.origin.is_none() {
@@ -161,7 +165,7 @@ impl Document<'_, '_> {
     }
 }
 
-/// The first attribute whose name an earlier one has.
+/// The first attribute whose name an earlier one has. A parser has one copy of each name.
 fn repeated(attributes: &[WrittenAttribute]) -> Option<&WrittenAttribute> {
     if attributes.len() > 16 {
         let mut seen = rustc_hash::FxHashSet::default();
@@ -169,7 +173,7 @@ fn repeated(attributes: &[WrittenAttribute]) -> Option<&WrittenAttribute> {
     }
     let mut numbered = attributes.iter().enumerate().skip(1);
     let is_repeat = |&(index, attribute): &(usize, &WrittenAttribute)| {
-        attributes[..index].iter().any(|earlier| earlier.name.qualified == attribute.name.qualified)
+        attributes[..index].iter().any(|earlier| Rc::ptr_eq(&earlier.name, &attribute.name))
     };
     numbered.find(is_repeat).map(|(_, attribute)| attribute)
 }

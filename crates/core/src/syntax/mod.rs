@@ -220,7 +220,9 @@ pub fn reference_in(text: &str, is_version_1_1: bool) -> Result<(Reference<'_>, 
         }
         let len = text.len() - digits.len() + count + 1;
         return match u32::from_str_radix(&digits[..count], radix).ok().and_then(char::from_u32) {
-            Some(c) if is_char(c) || (is_version_1_1 && ('\u{1}'..' ').contains(&c)) => Ok((Reference::Character(c), len)),
+            Some(c) if is_char(c) || (is_version_1_1 && ('\u{1}'..' ').contains(&c)) => {
+                Ok((Reference::Character(c), len))
+            }
             _ => Err(Fault::new(0, format!("{:.24} is not a character that XML allows", &text[..len]))),
         };
     }

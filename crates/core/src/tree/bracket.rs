@@ -14,6 +14,9 @@ use crate::{Error, Label, Location, Result};
 ///
 /// Blank lines are passed over. The tree on line N is named `file:N`.
 pub fn parse_file(file: &Path, text: &str) -> Result<Vec<NamedTree>> {
+    if is_json(text) || file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        return Err(Error::usage(NO_JSON).in_file(file));
+    }
     let mut parser = Parser::default();
     let (mut trees, name) = (Vec::new(), file.display().to_string());
     let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
@@ -36,6 +39,18 @@ pub fn parse_file(file: &Path, text: &str) -> Result<Vec<NamedTree>> {
     Ok(trees)
 }
 
+const NO_JSON: &str = "this is JSON, which dtdsim does not read; convert it to XML or to bracket trees";
+
+/// Whether `text` starts with an array, or with an object's first key. Its braces would pass for a tree's.
+fn is_json(text: &str) -> bool {
+    let text = text.trim_start();
+    let Some(key) = text.strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"')) else {
+        return text.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', '[', '"']));
+    };
+    let mut ends = key.match_indices('"').filter(|&(at, _)| !key[..at].ends_with('\\'));
+    ends.next().is_some_and(|(at, _)| key[at + 1..].trim_start().starts_with(':'))
+}
+
 /// Parses one tree after another.
 #[derive(Default)]
 pub struct Parser<'t> {
@@ -47,6 +62,9 @@ pub struct Parser<'t> {
 impl<'t> Parser<'t> {
     /// The tree that is all of `text`.
     pub fn parse(&mut self, text: &'t str) -> Result<Tree> {
+        if is_json(text) {
+            return Err(Error::usage(NO_JSON));
+        }
         self.tree(text, 0).map_err(|Fault { offset, error }| {
             self.builder = TreeBuilder::default();
             Error::malformed(format!(

@@ -1,7 +1,9 @@
 //! Ordered labelled trees, held flat.
 
 pub mod bracket;
+mod texts;
 
+pub use self::texts::tell_texts_from_tags;
 use crate::Label;
 
 /// An ordered labelled tree of at least one node.
@@ -20,6 +22,8 @@ pub struct Tree {
     labels: Vec<Label>,
     sizes: Vec<u32>,
     lines: Vec<u32>,
+    /// The leaves that are labelled with their text, if all the other nodes are known to be elements.
+    texts: Option<Box<[u32]>>,
 }
 
 /// A step of a depth-first walk.
@@ -34,41 +38,49 @@ pub enum Visit {
 impl Tree {
     /// The number of nodes.
     #[expect(clippy::len_without_is_empty, reason = "a tree always has a root")]
+    #[inline]
     pub fn len(&self) -> usize {
         self.labels.len()
     }
 
     /// The root's number.
+    #[inline]
     pub fn root(&self) -> usize {
         self.len() - 1
     }
 
     /// Every node's label, in postorder.
+    #[inline]
     pub fn labels(&self) -> &[Label] {
         &self.labels
     }
 
     /// The label of `node`.
+    #[inline]
     pub fn label(&self, node: usize) -> &Label {
         &self.labels[node]
     }
 
     /// The number of nodes in the subtree of `node`, itself included.
+    #[inline]
     pub fn size(&self, node: usize) -> usize {
         self.sizes[node] as usize
     }
 
     /// Every subtree's size, in postorder.
+    #[inline]
     pub fn sizes(&self) -> &[u32] {
         &self.sizes
     }
 
     /// The leftmost leaf under `node`, which is `node` itself for a leaf.
+    #[inline]
     pub fn first_descendant(&self, node: usize) -> usize {
         node + 1 - self.size(node)
     }
 
     /// The line of the source file on which `node` starts, or 0 if it has none.
+    #[inline]
     pub fn line(&self, node: usize) -> u32 {
         self.lines[node]
     }
@@ -130,6 +142,7 @@ pub struct TreeBuilder {
     labels: Vec<Label>,
     sizes: Vec<u32>,
     lines: Vec<u32>,
+    texts: Vec<u32>,
 }
 
 #[derive(Debug)]
@@ -141,11 +154,13 @@ struct OpenNode {
 
 impl TreeBuilder {
     /// Starts a node, on source line `line` (0 for none).
+    #[inline]
     pub fn open(&mut self, label: Label, line: u32) {
         self.open.push(OpenNode { label, line, first_descendant: self.labels.len() });
     }
 
     /// Ends the innermost open node. Ending a root gives its tree and leaves the builder empty.
+    #[inline]
     pub fn close(&mut self) -> Option<Tree> {
         let node = self.open.pop()?;
         self.labels.push(node.label);
@@ -155,6 +170,7 @@ impl TreeBuilder {
             labels: taken(&mut self.labels),
             sizes: taken(&mut self.sizes),
             lines: taken(&mut self.lines),
+            texts: (!self.texts.is_empty()).then(|| taken(&mut self.texts).into()),
         })
     }
 }

@@ -2,9 +2,11 @@
 
 use dtdsim_core::Label;
 use dtdsim_core::memo::Memo;
+use dtdsim_read::view::TextLeaf;
+use dtdsim_schema::Placement;
 use rustc_hash::FxHashMap;
 
-use crate::counts::{Counts, Position, State, Transition, add_to};
+use crate::counts::{Counts, Declaration, Position, State, Transition, add_to};
 
 /// Numbers the transitions that one thread meets, and counts them for the document in hand.
 #[derive(Default)]
@@ -73,13 +75,29 @@ impl Counter {
 
     /// A node starts.
     #[inline(always)]
-    pub fn open(&mut self, position: Position, line: u64) {
+    pub fn open(&mut self, label: &Label, placement: Placement, line: u64) {
         self.nodes += 1;
-        let Some((slot, parent_line)) = self.open.pop() else { return self.open_root(position.child, line) };
-        let key = (slot, position);
-        let hop = self.hops.get(&key).copied().unwrap_or_else(|| self.learn_hop(&key));
+        let Placement { declaration, occurrence } = placement;
+        let Some(&(slot, _)) = self.open.last() else {
+            return self.open_root(position(label, placement).child, line);
+        };
+        let is_key = |(own_slot, own): &(u32, Position)| {
+            (*own_slot, own.child.declaration.0, own.occurrence) == (slot, declaration, occurrence)
+                && own.child.label == *label
+        };
+        let hop = match self.hops.recent(&(slot, label, declaration, occurrence), is_key) {
+            Some(&hop) => hop,
+            None => self.hop(slot, label, placement),
+        };
         self.take(hop.transition, line);
-        self.open.extend([(hop.next, parent_line), (hop.inside, line)]);
+        self.open.last_mut().into_iter().for_each(|(slot, _)| *slot = hop.next);
+        self.open.push((hop.inside, line));
+    }
+
+    /// A text leaf starts and ends.
+    pub fn text(&mut self, leaf: &TextLeaf) {
+        self.open(&leaf.label, Placement::default(), leaf.line);
+        self.close();
     }
 
     /// The innermost open node ends.
@@ -104,6 +122,7 @@ impl Counter {
         *count += 1;
     }
 
+    #[cold]
     fn open_root(&mut self, root: State, line: u64) {
         add_to(&mut self.roots, &root, 1);
         let slot = self.slot(root, None);
@@ -111,6 +130,11 @@ impl Counter {
     }
 
     #[cold]
+    fn hop(&mut self, slot: u32, label: &Label, placement: Placement) -> Hop {
+        let key = (slot, position(label, placement));
+        self.hops.get(&key).copied().unwrap_or_else(|| self.learn_hop(&key))
+    }
+
     fn learn_hop(&mut self, key @ (slot, to): &(u32, Position)) -> Hop {
         let Slot { parent, position: from, .. } = self.slots[*slot as usize].clone();
         let transition = self.number(Transition { parent: parent.clone(), from, to: Some(to.clone()) });
@@ -137,6 +161,10 @@ impl Counter {
         self.counts.push(0);
         self.transitions.len() as u32 - 1
     }
+}
+
+fn position(label: &Label, Placement { declaration, occurrence }: Placement) -> Position {
+    Position { child: State { label: label.clone(), declaration: Declaration(declaration) }, occurrence }
 }
 
 impl<'c> CountedDocument<'c> {

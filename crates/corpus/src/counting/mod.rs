@@ -3,18 +3,23 @@
 mod counter;
 
 use dtdsim_core::{Label, Result};
-use dtdsim_read::view::{Effect, Viewer};
+use dtdsim_read::view::{TextLeaf, Viewer};
 use dtdsim_read::{Reader, Visit};
 use dtdsim_schema::{Event, Placement, Typing};
 use dtdsim_xml::{Element, Handler, Place, Prolog};
 
 use self::counter::Counter;
-use crate::counts::{Declaration, Position, State};
 
 pub use self::counter::{CountedDocument, Taken};
 
-/// What the view makes of a tag, and the line of a start tag if lines are wanted.
-type Token = (Effect, u64);
+/// What the view makes of a tag.
+#[derive(Default)]
+struct Token {
+    /// The leaf for the text before it.
+    text: Option<TextLeaf>,
+    /// Its node's label and line, or just `Some` for an end tag.
+    node: Option<(Label, u64)>,
+}
 
 /// Counts one document after another. One for each thread.
 pub struct Counting<'r> {
@@ -61,25 +66,44 @@ impl<'r> Counting<'r> {
     }
 }
 
-#[inline(always)]
-fn count(counter: &mut Counter, event: Event<Token>) {
-    let ((Effect { text, node }, line), placement) = match event {
-        Event::Start(token, placement) => (token, Some(placement)),
-        Event::End(token) => (token, None),
-    };
-    if let Some(leaf) = text {
-        counter.open(position(leaf.label, Placement::default()), leaf.line);
-        counter.close();
+impl Counting<'_> {
+    #[inline(always)]
+    fn line_of(&self, element: &Element) -> u64 {
+        if self.viewer.wants_lines { element.line() } else { 0 }
     }
-    match (node, placement) {
-        (Some(label), Some(placement)) => counter.open(position(label, placement), line),
-        (Some(_), None) => counter.close(),
-        (None, _) => {}
+
+    #[inline(always)]
+    fn count_text(&mut self) {
+        if let Some(leaf) = self.viewer.take_text() {
+            self.counter.text(&leaf);
+        }
+    }
+
+    /// Keeps a tag until the schema knows the placements up to it. `element` is `None` for an end tag.
+    #[cold]
+    fn hold(&mut self, element: Option<&Element>, is_node: bool) {
+        let mut token = Token::default();
+        if is_node {
+            let opened = element.map(|element| (self.viewer.label(element).clone(), self.line_of(element)));
+            token = Token {
+                text: self.viewer.take_text(),
+                node: Some(opened.unwrap_or_else(|| (self.root.clone(), 0))),
+            };
+        }
+        let event =
+            if element.is_some() { Event::Start(token, Placement::default()) } else { Event::End(token) };
+        self.typing.hold(event, &mut |event| count_held(&mut self.counter, &event));
     }
 }
 
-fn position(label: Label, Placement { declaration, occurrence }: Placement) -> Position {
-    Position { child: State { label, declaration: Declaration(declaration) }, occurrence }
+fn count_held(counter: &mut Counter, event: &Event<Token>) {
+    let (Event::Start(Token { text, node }, _) | Event::End(Token { text, node })) = event;
+    text.iter().for_each(|leaf| counter.text(leaf));
+    match (event, node) {
+        (Event::Start(_, placement), Some((label, line))) => counter.open(label, *placement, *line),
+        (Event::End(_), Some(_)) => counter.close(),
+        (_, None) => {}
+    }
 }
 
 impl Handler for Counting<'_> {
@@ -95,13 +119,32 @@ impl Handler for Counting<'_> {
         if self.is_at_root {
             (self.root, self.is_at_root) = (element.name.local.clone(), false);
         }
-        let token = (self.viewer.start(element), if self.viewer.wants_lines { element.line() } else { 0 });
-        self.typing.start(element, token, &mut |event| count(&mut self.counter, event))
+        let is_node = self.viewer.enter(element);
+        match self.typing.place(element)? {
+            Some(placement) if is_node => {
+                self.count_text();
+                let line = self.line_of(element);
+                self.counter.open(self.viewer.label(element), placement, line);
+            }
+            Some(_) => {}
+            None => self.hold(Some(element), is_node),
+        }
+        Ok(())
     }
 
     fn end(&mut self) -> Result<()> {
-        self.typing.end((self.viewer.end(), 0), &mut |event| count(&mut self.counter, event));
+        let is_node = self.viewer.leave();
+        if !self.typing.close() {
+            self.hold(None, is_node);
+        } else if is_node {
+            self.count_text();
+            self.counter.close();
+        }
         Ok(())
+    }
+
+    fn ignores_content(&self) -> bool {
+        self.viewer.ignores_content()
     }
 
     fn wants_text(&self) -> bool {

@@ -11,14 +11,16 @@ impl Resolver {
     /// The file that `path` names within an archive, if there is one.
     pub fn member(&self, path: &Path) -> Result<Option<Resource>> {
         let member = self.archive_around(path)?.map(|scope| scope.file(scope.path().into()));
-        let exists = |file: &Resource| file.archive().and_then(|archive| archive.packed_size(file.relative_path()));
+        let exists =
+            |file: &Resource| file.archive().and_then(|archive| archive.packed_size(file.relative_path()));
         Ok(member.filter(|file| exists(file).is_some()))
     }
 
     /// The archive that `path` leads into, narrowed to what lies at that path.
     pub fn archive_around(&self, path: &Path) -> Result<Option<Scope>> {
         let outer = path.ancestors().find(|outer| self.holds(outer) || outer.exists());
-        let Some(outer) = outer.filter(|&outer| outer != path && (self.holds(outer) || outer.is_file())) else {
+        let Some(outer) = outer.filter(|&outer| outer != path && (self.holds(outer) || outer.is_file()))
+        else {
             return Ok(None);
         };
         let index = || {

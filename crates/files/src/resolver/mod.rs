@@ -101,14 +101,14 @@ impl Resolver {
     pub fn look_up(&self, id: &ExternalId) -> Result<Option<Resource>> {
         let load = |path: &Path| self.catalog(path);
         let path = catalog::look_up(&self.catalogs, id.public.as_deref(), &id.system, load)?;
-        Ok(path.map(|path| Resource { path, scope: None }))
+        Ok(path.map(|path| Resource::alone(path)))
     }
 
     /// Judges `path`, with its links resolved, as a file for `base` to pull in. `None` if it is no file.
     fn admit(&self, path: &Path, base: &Resource) -> Option<Result<Resource>> {
         let tidied = uri::tidy(path);
         if self.holds(base.path()) && self.holds(&tidied) {
-            return Some(Ok(Resource { path: tidied, scope: None }));
+            return Some(Ok(Resource::alone(tidied)));
         }
         if let Some((scope, archive)) = base.scope.as_ref().zip(base.archive())
             && let Ok(name) = tidied.strip_prefix(uri::tidy(&scope.root))
@@ -131,7 +131,7 @@ impl Resolver {
         if has_extension(&real, SCHEMA_EXTENSIONS)
             || self.allowed.iter().any(|folder| real.starts_with(folder))
         {
-            return Some(Ok(Resource { path: shown, scope: None }));
+            return Some(Ok(Resource::alone(shown)));
         }
         let folder = real.parent().unwrap_or(&real).into();
         Some(Err(Reason::Outside { file: shown, folder }.into()))

@@ -40,7 +40,7 @@ impl Resolver {
     /// The file that the user names by `path`.
     pub fn named(&self, path: &Path) -> Resource {
         if self.holds(path) {
-            return Resource { path: path.into(), scope: None };
+            return Resource::alone(path.into());
         }
         // Opening it will report whatever is wrong.
         self.member(path).ok().flatten().unwrap_or_else(|| Resource::named(path))
@@ -127,5 +127,4 @@ impl Resolver {
             decoded.invalid_bytes().at(location)
         })
     }
-
 }

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use dtdsim_core::{Error, Label, Result};
-use png::{ColorType, Transformations};
+use png::{BitDepth, ColorType, Transformations};
 
 use super::Picture;
 
@@ -76,21 +76,29 @@ fn check_size(width: usize, height: usize) -> Result<()> {
 fn png(bytes: &[u8]) -> Result<Picture> {
     let damaged = |error| Error::malformed(format!("the PNG is damaged: {error}"));
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
-    decoder.set_transformations(Transformations::normalize_to_color8());
+    decoder.set_transformations(Transformations::EXPAND);
     let mut reader = decoder.read_info().map_err(damaged)?;
     check_size(reader.info().width as usize, reader.info().height as usize)?;
     let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
     let frame = reader.next_frame(&mut samples).map_err(damaged)?;
-    let pixels = samples[..frame.buffer_size()].chunks(frame.color_type.samples());
+    let bytes = &samples[..frame.buffer_size()];
+    // Instruments fill only the low bits of 16, so the high byte alone would be blank.
+    let (levels, full): (Vec<u16>, usize) = match frame.bit_depth {
+        BitDepth::Sixteen => {
+            (bytes.as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair)).collect(), 0xFFFF)
+        }
+        _ => (bytes.iter().map(|&level| level.into()).collect(), 0xFF),
+    };
+    let pixels = levels.chunks(frame.color_type.samples());
     let has_alpha = matches!(frame.color_type, ColorType::GrayscaleAlpha | ColorType::Rgba);
     let grey_and_alpha = pixels.map(|pixel| {
         let (colour, alpha) = pixel.split_at(pixel.len() - usize::from(has_alpha));
         let grey = colour.iter().map(|&level| usize::from(level)).sum::<usize>() / colour.len();
-        (grey, alpha.first().map_or(255, |&alpha| usize::from(alpha)))
+        (grey, alpha.first().map_or(full, |&alpha| usize::from(alpha)))
     });
     // What is transparent lies on white, unless the rest is so light that it would vanish there.
-    let is_light = grey_and_alpha.clone().all(|(grey, alpha)| alpha == 0 || grey > 127);
-    let ground = if is_light { 0 } else { 255 };
-    let grey = grey_and_alpha.map(|(grey, alpha)| ((grey * alpha + ground * (255 - alpha)) / 255) as u8);
+    let is_light = grey_and_alpha.clone().all(|(grey, alpha)| alpha == 0 || grey > full / 2);
+    let ground = if is_light { 0 } else { full };
+    let grey = grey_and_alpha.map(|(grey, alpha)| ((grey * alpha + ground * (full - alpha)) / full) as u16);
     Ok(Picture::new(frame.width as usize, &Vec::from_iter(grey)))
 }

@@ -69,15 +69,15 @@ pub struct Picture {
 
 impl Picture {
     /// From rows of grey levels. The background is whichever extreme the border is nearer to.
-    fn new(width: usize, grey: &[u8]) -> Self {
+    fn new<Level: Copy + Ord + Into<f32>>(width: usize, grey: &[Level]) -> Self {
         let height = grey.len() / width;
         let sides = grey.chunks(width).flat_map(|row| [&row[0], &row[width - 1]]);
         let border = sides.chain(&grey[..width]).chain(&grey[grey.len() - width..]);
-        let border = border.map(|&level| f32::from(level)).sum::<f32>() / (2 * (width + height)) as f32;
+        let border = border.map(|&level| level.into()).sum::<f32>() / (2 * (width + height)) as f32;
         let [darkest, lightest] =
-            [grey.iter().min(), grey.iter().max()].map(|level| f32::from(*level.unwrap_or(&0)));
+            [grey.iter().min(), grey.iter().max()].map(|level| level.map_or(0.0, |&level| level.into()));
         let background = if border - darkest <= lightest - border { darkest } else { lightest };
-        let ink = |&level| (f32::from(level) - background).abs() / (lightest - darkest).max(1.0);
+        let ink = |&level: &Level| (level.into() - background).abs() / (lightest - darkest).max(1.0);
         Self { width: width as i32, height: height as i32, ink: grey.iter().map(ink).collect() }
     }
 

@@ -79,12 +79,22 @@ fn upright(picture: &Picture) -> Picture {
     let offset = |pixel: i32, sample: i32| {
         scale * (pixel as f32 - MIDDLE + (sample as f32 + 0.5) / samples as f32 - 0.5)
     };
+    // Only the samples near the picture are taken, which for a long thin one are few.
+    let near = |first: f32, size: i32| {
+        let step = scale / samples as f32;
+        let [from, to] =
+            [-2.0, size as f32 + 2.0].map(|edge| ((edge - first) / step).clamp(0.0, samples as f32));
+        from.floor() as i32..to.ceil() as i32
+    };
+    let (x0, y0, slant) = (x0 as f32, y0 as f32, slant.clamp(-1.0, 1.0) as f32);
     Picture::from_fn(SIDE, SIDE, |x, y| {
-        let sample = |(i, j)| {
-            let (right, down) = (offset(x, i), offset(y, j));
-            interpolated(picture, x0 as f32 + right + slant.clamp(-1.0, 1.0) as f32 * down, y0 as f32 + down)
-        };
-        places(samples, samples).map(sample).sum::<f32>() / (samples * samples) as f32
+        let mut ink = 0.0;
+        for down in near(y0 + offset(y, 0), picture.height).map(|j| offset(y, j)) {
+            for right in near(x0 + offset(x, 0) + slant * down, picture.width).map(|i| offset(x, i)) {
+                ink += interpolated(picture, x0 + right + slant * down, y0 + down);
+            }
+        }
+        ink / (samples as f32).powi(2)
     })
 }
 

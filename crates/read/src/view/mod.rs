@@ -1,9 +1,12 @@
 //! Applying a [`View`] to documents.
 
+mod labels;
+mod record;
 mod sightings;
 mod viewer;
 
 use dtdsim_core::view::{TextLabel, View};
 
-pub use sightings::Sightings;
-pub use viewer::{Effect, NodeSink, TextLeaf, Viewer};
+pub(crate) use record::OneRecord;
+pub use sightings::{Sightings, spellings};
+pub use viewer::{Effect, NodeSink, Rule, TextLeaf, Viewer};

@@ -17,16 +17,22 @@ pub struct Sightings {
     attributes: Mutex<BTreeSet<String>>,
 }
 
+/// Nobody types a longer namespace into an option, and spelling it out for each name would cost memory.
+const LONGEST_URI: usize = 1000;
+
 /// The ways in which an option may name `name`: local, as written, and `{URI}local`.
-pub(super) fn spellings(name: &Name) -> [String; 3] {
-    [name.local.to_string(), name.qualified.to_string(), format!("{{{}}}{}", name.namespace, name.local)]
+pub fn spellings(name: &Name) -> Vec<String> {
+    let is_typeable = name.namespace.as_str().len() <= LONGEST_URI;
+    let expanded = is_typeable.then(|| format!("{{{}}}{}", name.namespace, name.local));
+    [name.local.to_string(), name.qualified.to_string()].into_iter().chain(expanded).collect()
 }
 
 /// The same for an attribute of `element`.
 pub(super) fn attribute_spellings(element: &Name, attribute: &Name) -> Vec<String> {
     let elements = spellings(element);
     let owners = std::iter::once("").chain(elements.iter().map(String::as_str));
-    let owned = owners.flat_map(|owner| spellings(attribute).map(|name| format!("{owner}@{name}")));
+    let owned =
+        owners.flat_map(|owner| spellings(attribute).into_iter().map(move |name| format!("{owner}@{name}")));
     spellings(attribute).into_iter().chain(owned).collect()
 }
 

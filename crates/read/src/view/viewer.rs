@@ -2,30 +2,39 @@
 
 use dtdsim_core::memo::Memo;
 use dtdsim_core::{Label, Result, syntax};
-use dtdsim_xml::{Attribute, Element, Handler, Name, Place};
-use smallvec::SmallVec;
+use dtdsim_xml::{Element, Handler, Name, Place};
 
-use super::sightings::{attribute_spellings, spellings};
+use super::labels::AttributeLabels;
+use super::sightings::spellings;
 use super::{Sightings, TextLabel, View};
 
 /// Decides, event by event, which nodes a document's trees have. One for each thread.
+///
+/// [`Viewer::start`] and [`Viewer::end`] say all that a tag does. A sink that is in a hurry calls
+/// [`Viewer::enter`] or [`Viewer::leave`] instead, and for a node asks for the text before it and its label.
 pub struct Viewer<'v> {
     view: &'v View,
     sightings: &'v Sightings,
-    is_default: bool,
+    /// Whether every element is a node, and whether it goes by its local name.
+    keeps_all: bool,
+    keeps_names: bool,
     /// If not, every text leaf is on line 0.
     pub wants_lines: bool,
-    rules: Memo<Name, Rule>,
-    /// Whether an attribute of an element joins its label.
-    labelling: Memo<(Name, Name), bool>,
-    /// For each open element: its label if it is a node, and where its content stands.
-    open: Vec<(Option<Label>, Zone)>,
+    rule_numbers: Memo<Name, u32>,
+    rules: Vec<Rule>,
+    attribute_labels: AttributeLabels<'v>,
+    /// The label of the latest element that had attributes in it.
+    latest_label: Label,
+    /// For each open element: whether it is a node, and where its content stands. Empty if all are nodes.
+    open: Vec<(bool, Zone)>,
+    /// The labels of the open nodes that [`Viewer::start`] gave.
+    open_labels: Vec<Label>,
     text: String,
     /// The line on which the run of text so far stops being blank.
     text_line: Option<u64>,
     text_leaf: Label,
-    /// Room in which to spell a label.
-    label: String,
+    /// Room in which to collapse a text.
+    collapsed: String,
 }
 
 /// What a start or end tag does to the tree.
@@ -46,12 +55,16 @@ pub struct TextLeaf {
     pub line: u64,
 }
 
-#[derive(Clone)]
-struct Rule {
-    label: Label,
-    is_root: bool,
-    is_ignored: bool,
-    is_unwrapped: bool,
+/// What a view says of the elements of one name.
+pub struct Rule {
+    /// Their label, but for any attributes.
+    pub label: Label,
+    /// Whether `--root` names them.
+    pub is_root: bool,
+    /// Whether `--ignore` does.
+    pub is_ignored: bool,
+    /// Whether `--unwrap` does.
+    pub is_unwrapped: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,159 +80,187 @@ enum Zone {
 impl<'v> Viewer<'v> {
     /// A viewer that records in `sightings` the names it meets.
     pub fn new(view: &'v View, sightings: &'v Sightings) -> Self {
-        let (rules, labelling, open, text, text_line, label) = Default::default();
-        let (is_default, text_leaf) = (*view == View::default(), Label::new("#text"));
         Self {
             view,
             sightings,
-            is_default,
+            keeps_all: view.root.is_empty() && view.ignore.is_empty() && view.unwrap.is_empty(),
+            keeps_names: view.attr.is_empty() && view.rename.is_empty() && !view.namespaces,
             wants_lines: true,
-            rules,
-            labelling,
-            open,
-            text,
-            text_line,
-            text_leaf,
-            label,
+            rule_numbers: Memo::default(),
+            rules: Vec::new(),
+            attribute_labels: AttributeLabels::new(view, sightings),
+            latest_label: Label::default(),
+            open: Vec::new(),
+            open_labels: Vec::new(),
+            text: String::new(),
+            text_line: None,
+            text_leaf: Label::new("#text"),
+            collapsed: String::new(),
         }
     }
 
     /// Forgets a document that broke off.
     pub fn reset(&mut self) {
         self.open.clear();
+        self.open_labels.clear();
+        self.attribute_labels.forget_document();
         self.take_text();
     }
 
     /// Whether the view has text leaves.
+    #[inline]
     pub fn wants_text(&self) -> bool {
         self.view.text.is_some()
+    }
+
+    /// Whether text in the innermost open element lies in a tree.
+    #[inline]
+    pub fn keeps_text(&self) -> bool {
+        self.keeps_all || matches!(self.open.last(), Some((_, Zone::InTree)))
+    }
+
+    /// What the view says of the elements called `name`.
+    pub fn rule(&mut self, name: &Name) -> &Rule {
+        let number = self.rule_number(name);
+        &self.rules[number]
+    }
+
+    /// Whether nothing that the innermost open element holds can be a node.
+    pub fn ignores_content(&self) -> bool {
+        matches!(self.open.last(), Some((_, Zone::Ignored)))
     }
 
     /// An element starts.
     #[inline]
     pub fn start(&mut self, element: &Element) -> Effect {
-        if self.is_default {
-            self.open.push((Some(element.name.local.clone()), Zone::InTree));
-            return Effect { text: None, node: Some(element.name.local.clone()) };
+        if !self.enter(element) {
+            return Effect::default();
         }
-        self.start_with_options(element)
-    }
-
-    fn start_with_options(&mut self, element: &Element) -> Effect {
-        let rule = self.rule(&element.name);
-        let label =
-            if self.view.attr.is_empty() { rule.label } else { self.with_attributes(rule.label, element) };
-        let top = if self.view.root.is_empty() { Zone::Treetop } else { Zone::Outside };
-        let (node, zone) = match self.open.last().map_or(top, |&(_, zone)| zone) {
-            Zone::Ignored => (None, Zone::Ignored),
-            _ if rule.is_ignored => (None, Zone::Ignored),
-            Zone::Outside if !rule.is_root => (None, Zone::Outside),
-            Zone::Outside if rule.is_unwrapped => (None, Zone::Treetop),
-            zone if rule.is_unwrapped => (None, zone),
-            _ => (Some(label), Zone::InTree),
-        };
-        self.open.push((node.clone(), zone));
-        self.effect(node)
+        let label = self.label(element).clone();
+        self.open_labels.push(label.clone());
+        Effect { text: self.take_text(), node: Some(label) }
     }
 
     /// The innermost open element ends.
     #[inline]
     pub fn end(&mut self) -> Effect {
-        let node = self.open.pop().and_then(|(node, _)| node);
-        self.effect(node)
+        if self.leave() {
+            Effect { text: self.take_text(), node: self.open_labels.pop() }
+        } else {
+            Effect::default()
+        }
     }
 
-    /// Text runs on past the elements that the view drops, as though they had never been there.
-    #[inline]
-    fn effect(&mut self, node: Option<Label>) -> Effect {
-        Effect { text: if node.is_some() && self.wants_text() { self.take_text() } else { None }, node }
+    /// An element starts. Says whether it is a node.
+    #[inline(always)]
+    pub fn enter(&mut self, element: &Element) -> bool {
+        self.keeps_all || self.enter_by_rule(element)
+    }
+
+    fn enter_by_rule(&mut self, element: &Element) -> bool {
+        let number = self.rule_number(element.name);
+        let rule = &self.rules[number];
+        let top = if self.view.root.is_empty() { Zone::Treetop } else { Zone::Outside };
+        let (is_node, zone) = match self.open.last().map_or(top, |&(_, zone)| zone) {
+            Zone::Ignored => (false, Zone::Ignored),
+            _ if rule.is_ignored => (false, Zone::Ignored),
+            Zone::Outside if !rule.is_root => (false, Zone::Outside),
+            Zone::Outside if rule.is_unwrapped => (false, Zone::Treetop),
+            zone if rule.is_unwrapped => (false, zone),
+            _ => (true, Zone::InTree),
+        };
+        self.open.push((is_node, zone));
+        is_node
+    }
+
+    /// The innermost open element ends. Says whether it was a node.
+    #[inline(always)]
+    pub fn leave(&mut self) -> bool {
+        self.keeps_all || self.open.pop().is_some_and(|(is_node, _)| is_node)
+    }
+
+    /// What `element` is called as a node.
+    #[inline(always)]
+    pub fn label<'l>(&'l mut self, element: &'l Element) -> &'l Label {
+        if self.keeps_names { &element.name.local } else { self.label_by_rule(element) }
+    }
+
+    fn label_by_rule(&mut self, element: &Element) -> &Label {
+        let number = self.rule_number(element.name);
+        let tag = &self.rules[number].label;
+        let with_attributes =
+            if self.view.attr.is_empty() { None } else { self.attribute_labels.of(tag, element) };
+        let Some(label) = with_attributes else { return tag };
+        self.latest_label = label;
+        &self.latest_label
     }
 
     /// A piece of text.
+    #[inline]
     pub fn text(&mut self, text: &str, place: Place) {
-        if !self.wants_text() || !matches!(self.open.last(), Some((_, Zone::InTree))) {
+        if !self.wants_text() || !self.keeps_text() {
             return;
         }
         if self.text_line.is_none() {
             let blank = syntax::space_len(text);
-            self.text_line =
-                (blank < text.len()).then(|| if self.wants_lines { place.line_after(blank) } else { 0 });
+            if blank == text.len() {
+                return;
+            }
+            self.text_line = Some(if self.wants_lines { place.line_after(blank) } else { 0 });
         }
         if self.view.text == Some(TextLabel::Content) {
             self.text.push_str(text);
         }
     }
 
-    fn take_text(&mut self) -> Option<TextLeaf> {
-        let leaf = self.text_line.take().map(|line| {
-            let label = if self.text.is_empty() {
-                self.text_leaf.clone()
-            } else {
-                self.label.clear();
-                syntax::push_collapsed(&mut self.label, &self.text);
-                Label::owned(&self.label)
-            };
-            TextLeaf { label, line }
-        });
+    /// The leaf for the run of text that a node's tag ends, unless that is blank.
+    ///
+    /// Text runs on past the elements that the view drops, as though they had never been there.
+    #[inline(always)]
+    pub fn take_text(&mut self) -> Option<TextLeaf> {
+        let line = self.text_line.take()?;
+        let label = if self.text.is_empty() { self.text_leaf.clone() } else { self.take_content() };
+        Some(TextLeaf { label, line })
+    }
+
+    fn take_content(&mut self) -> Label {
+        self.collapsed.clear();
+        syntax::push_collapsed(&mut self.collapsed, &self.text);
         self.text.clear();
-        leaf
+        Label::owned(&self.collapsed)
     }
 
     #[inline]
-    fn rule(&mut self, name: &Name) -> Rule {
-        self.rules.get(name).cloned().unwrap_or_else(|| self.learn_rule(name))
+    fn rule_number(&mut self, name: &Name) -> usize {
+        self.rule_numbers.get(name).copied().unwrap_or_else(|| self.learn_rule(name)) as usize
     }
 
     #[cold]
-    fn learn_rule(&mut self, name: &Name) -> Rule {
+    fn learn_rule(&mut self, name: &Name) -> u32 {
         let spellings = spellings(name);
         self.sightings.element(&spellings);
         let is_in = |names: &[String]| spellings.iter().any(|spelling| names.contains(spelling));
-        let label = match (self.view.namespaces, name.namespace.as_str()) {
-            (false, _) => name.local.clone(),
-            // A prefix that nothing binds is all there is to tell its namespace by.
-            (true, "") => name.qualified.clone(),
-            (true, _) => Label::new(&spellings[2]),
-        };
-        let View { root, ignore, unwrap, .. } = self.view;
-        let rule =
-            Rule { label, is_root: is_in(root), is_ignored: is_in(ignore), is_unwrapped: is_in(unwrap) };
-        self.rules.insert(name.clone(), rule.clone());
-        rule
-    }
-
-    /// `label[name=value]`, with a bracket for each attribute, in alphabetical order.
-    fn with_attributes(&mut self, label: Label, element: &Element) -> Label {
-        let mut wanted = SmallVec::<[Attribute; 2]>::new();
-        element.attributes().for_each(|attribute| {
-            let names = (element.name.clone(), attribute.name.clone());
-            if self.labelling.get(&names).copied().unwrap_or_else(|| self.learn_labelling(names)) {
-                wanted.push(attribute);
+        let View { root, ignore, unwrap, rename, namespaces, .. } = self.view;
+        let new_name = spellings.iter().rev().find_map(|spelling| rename.get(spelling));
+        let label = match (new_name, name.namespace.as_str()) {
+            (Some(new), _) if new.starts_with('{') => Label::new(new),
+            (new, uri) if *namespaces && !uri.is_empty() => {
+                Label::new(&format!("{{{uri}}}{}", new.map_or(name.local.as_str(), String::as_str)))
             }
+            (Some(new), _) => Label::new(new),
+            // A prefix that nothing binds is all there is to tell its namespace by.
+            (None, _) if *namespaces => name.qualified.clone(),
+            (None, _) => name.local.clone(),
+        };
+        let number = self.rules.len() as u32;
+        self.rules.push(Rule {
+            label,
+            is_root: is_in(root),
+            is_ignored: is_in(ignore),
+            is_unwrapped: is_in(unwrap),
         });
-        if wanted.is_empty() {
-            return label;
-        }
-        fn opening<'a>(attribute: &'a Attribute) -> impl Iterator<Item = u8> + 'a {
-            attribute.name.qualified.as_str().bytes().chain(*b"=")
-        }
-        wanted.sort_by(|a, b| opening(a).cmp(opening(b)));
-        self.label.replace_range(.., label.as_str());
-        for Attribute { name, value } in &wanted {
-            self.label.extend(["[", name.qualified.as_str(), "="]);
-            syntax::push_collapsed(&mut self.label, value);
-            self.label.push(']');
-        }
-        Label::new(&self.label)
-    }
-
-    #[cold]
-    fn learn_labelling(&mut self, (element, attribute): (Name, Name)) -> bool {
-        let spellings = attribute_spellings(&element, &attribute);
-        self.sightings.attribute(&spellings);
-        let is_wanted = spellings.iter().any(|spelling| self.view.attr.contains(spelling));
-        self.labelling.insert((element, attribute), is_wanted);
-        is_wanted
+        self.rule_numbers.insert(name.clone(), number);
+        number
     }
 
     /// A handler for one document, which tells `sink` the nodes of its trees.
@@ -245,19 +286,34 @@ pub struct Viewed<'a, 'v, S> {
     sink: &'a mut S,
 }
 
+impl<S: NodeSink> Viewed<'_, '_, S> {
+    #[inline(always)]
+    fn flush_text(&mut self) {
+        if let Some(leaf) = self.viewer.take_text() {
+            self.sink.text(leaf);
+        }
+    }
+}
+
 impl<S: NodeSink> Handler for Viewed<'_, '_, S> {
     fn start(&mut self, element: &Element) -> Result<()> {
-        let effect = self.viewer.start(element);
-        effect.text.into_iter().for_each(|leaf| self.sink.text(leaf));
-        effect.node.into_iter().for_each(|label| self.sink.open(label, element));
+        if self.viewer.enter(element) {
+            self.flush_text();
+            self.sink.open(self.viewer.label(element).clone(), element);
+        }
         Ok(())
     }
 
     fn end(&mut self) -> Result<()> {
-        let effect = self.viewer.end();
-        effect.text.into_iter().for_each(|leaf| self.sink.text(leaf));
-        effect.node.into_iter().for_each(|_| self.sink.close());
+        if self.viewer.leave() {
+            self.flush_text();
+            self.sink.close();
+        }
         Ok(())
+    }
+
+    fn ignores_content(&self) -> bool {
+        self.viewer.ignores_content()
     }
 
     fn wants_text(&self) -> bool {

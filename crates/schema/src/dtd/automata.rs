@@ -76,7 +76,7 @@ impl Automata {
 
     #[inline(always)]
     pub fn transition(&mut self, from: StateId, name: &Label) -> Result<Transition> {
-        match self.transitions.get(&(from, name.clone())) {
+        match self.transitions.recent(&(from, name), |(state, own)| *state == from && own == name) {
             Some(&known) => Ok(known),
             None => self.learn(from, name),
         }
@@ -84,6 +84,9 @@ impl Automata {
 
     #[cold]
     fn learn(&mut self, from: StateId, name: &Label) -> Result<Transition> {
+        if let Some(&known) = self.transitions.get(&(from, name.clone())) {
+            return Ok(known);
+        }
         let State { model, ref successors, .. } = self.states[from.0 as usize];
         let (next, occurrence, is_allowed) = match &self.models[model] {
             Model::Empty => (from, 0, false),

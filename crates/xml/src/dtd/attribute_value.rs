@@ -49,7 +49,8 @@ impl<'e, F: FnMut(&str) -> Result<Option<&'e Entity>>> AttributeValues<'_, F> {
             let len = match text.as_bytes()[0] {
                 b'<' => return Err(Error::malformed("< may not stand in an attribute value; write &lt;")),
                 b'&' => {
-                    let (reference, len) = syntax::reference_in(text, dialect.is_version_1_1).map_err(|fault| fault.error)?;
+                    let (reference, len) =
+                        syntax::reference_in(text, dialect.is_version_1_1).map_err(|fault| fault.error)?;
                     match reference {
                         Reference::Character(c) | Reference::Predefined(c) => value.push(c),
                         Reference::Entity(name) => self.append_entity(name, dialect, value, open)?,

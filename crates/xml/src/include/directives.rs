@@ -63,14 +63,16 @@ impl Request {
     }
 
     pub fn is_for_xml(&self) -> bool {
-        self.parse.as_deref().is_none_or(|parse| parse == "xml" || parse.ends_with("/xml") || parse.ends_with("+xml"))
+        self.parse
+            .as_deref()
+            .is_none_or(|parse| parse == "xml" || parse.ends_with("/xml") || parse.ends_with("+xml"))
     }
 }
 
 impl Inclusions {
     pub fn new(mode: Mode) -> Self {
         Self {
-mode,
+            mode,
             namespaces: NAMESPACES.map(Label::new),
             open: Vec::new(),
             depth: 0,
@@ -90,7 +92,7 @@ mode,
         if let Some(base) = element.written.iter().find(|written| written.name.qualified == self.xml_base) {
             self.bases.push((depth, base.value(element.tag).into()));
         }
-        if self.namespaces.contains(&element.name.namespace) && self.mode != Mode::Ignore {
+        if self.namespaces.iter().any(|own| *own == element.name.namespace) && self.mode != Mode::Ignore {
             self.enter_directive(element, depth)
         } else if self.hides_content {
             Directive::Hide
@@ -147,4 +149,3 @@ mode,
         failure.map_or(Ok(false), Err)
     }
 }
-

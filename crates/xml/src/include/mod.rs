@@ -15,12 +15,13 @@ use dtdsim_core::syntax::QualifiedName;
 use dtdsim_core::{Error, ErrorKind, Result};
 use dtdsim_files::{ExternalId, Resource, uri};
 
-pub use self::directives::{Directive, Inclusions, Mode, Request};
-pub use self::recording::Recordings;
 use self::replay::Replay;
 use crate::content::Document;
 use crate::tag::WrittenAttribute;
 use crate::{Element, Handler, Nested, Place};
+
+pub use self::directives::{Directive, Inclusions, Mode, Request};
+pub use self::recording::Recordings;
 
 /// The file that an inclusion names.
 #[derive(Clone)]
@@ -68,8 +69,12 @@ impl Document<'_, '_> {
         };
         match request.parse.as_deref() {
             _ if request.is_for_xml() => self.include_whole(target, place),
-            Some(parse) if parse == "text" || parse.starts_with("text/") => self.include_text(&target.file, request, place),
-            parse => Err(Error::malformed(format!("parse=\"{}\" is not xml or text", parse.unwrap_or_default()))),
+            Some(parse) if parse == "text" || parse.starts_with("text/") => {
+                self.include_text(&target.file, request, place)
+            }
+            parse => {
+                Err(Error::malformed(format!("parse=\"{}\" is not xml or text", parse.unwrap_or_default())))
+            }
         }
         .map(|()| None)
     }
@@ -131,5 +136,5 @@ pub fn start_with_base(handler: &mut dyn Handler, element: &Element, base: &str)
     let own = written.extract_if(.., |attribute| attribute.name.qualified == name.qualified).last();
     let value = own.map_or_else(|| base.into(), |own| uri::rebased(own.value(element.tag).into(), base));
     written.push(WrittenAttribute::added(name, value));
-    handler.start(&Element { name: element.name.clone(), written: &written, ..*element })
+    handler.start(&Element { written: &written, ..*element })
 }

@@ -19,7 +19,8 @@ pub fn select(recording: &Recording, pointer: &str, budget: &mut ExpansionBudget
         let nodes = match scheme {
             "element" => Vec::from_iter(element(recording, &data, budget)?),
             "xmlns" => {
-                let binding = data.split_once('=').map(|(prefix, uri)| (prefix.trim().into(), uri.trim().into()));
+                let binding =
+                    data.split_once('=').map(|(prefix, uri)| (prefix.trim().into(), uri.trim().into()));
                 prefixes.extend(binding);
                 continue;
             }

@@ -80,7 +80,9 @@ impl Recording {
 
     pub fn children(&self, parent: usize) -> impl Iterator<Item = usize> {
         let within = move |&child: &usize| child < self.nodes[parent].end;
-        std::iter::successors(Some(parent + 1).filter(within), move |&child| Some(self.nodes[child].end).filter(within))
+        std::iter::successors(Some(parent + 1).filter(within), move |&child| {
+            Some(self.nodes[child].end).filter(within)
+        })
     }
 
     pub fn name(&self, node: usize) -> Option<&Name> {
@@ -177,7 +179,12 @@ impl Recorder {
             files.push(file.into());
         }
         let parent = self.open.last().map_or(0, |&(parent, _)| parent);
-        nodes.push(Node { kind, parent, end: nodes.len() + 1, place: (files.len() - 1, line, place.column()) });
+        nodes.push(Node {
+            kind,
+            parent,
+            end: nodes.len() + 1,
+            place: (files.len() - 1, line, place.column()),
+        });
     }
 
     fn add_attributes(&mut self, element: &Element) -> Range<usize> {
@@ -188,7 +195,10 @@ impl Recorder {
         let is_foreign = !std::ptr::eq(element.dtd, &**dtd);
         for (name, value) in written.chain(element.defaults().filter(|_| is_foreign)) {
             strings.push_str(value);
-            attributes.push(WrittenAttribute::plain(name.clone(), strings.len() - value.len()..strings.len()));
+            attributes.push(WrittenAttribute::plain(
+                name.clone().into(),
+                strings.len() - value.len()..strings.len(),
+            ));
         }
         first..attributes.len()
     }
@@ -241,7 +251,9 @@ impl Handler for Recorder {
         strings.push_str(text);
         let span = strings.len() - text.len()..strings.len();
         match nodes.last_mut() {
-            Some(Node { kind: NodeKind::Text(run), parent: own, .. }) if parent.is_some_and(|(open, _)| open == own) => {
+            Some(Node { kind: NodeKind::Text(run), parent: own, .. })
+                if parent.is_some_and(|(open, _)| open == own) =>
+            {
                 run.end = span.end;
             }
             _ => self.add(NodeKind::Text(span), place),

@@ -102,8 +102,10 @@ impl<'a, 'r> Replay<'a, 'r> {
     fn inner_inclusion(&mut self, recording: &Recording, node: usize, excerpt: &Excerpt) -> Result<()> {
         let located = |error: Error| error.at(recording.location(node));
         let Some(cause) = self.follow(excerpt).map_err(located)? else { return Ok(()) };
-        let is_fallback = |&child: &usize| recording.name(child).is_some_and(|name| is_xinclude(name, "fallback"));
-        let fallback = recording.children(node).find(is_fallback).ok_or_else(|| located(without_fallback(&cause)))?;
+        let is_fallback =
+            |&child: &usize| recording.name(child).is_some_and(|name| is_xinclude(name, "fallback"));
+        let fallback =
+            recording.children(node).find(is_fallback).ok_or_else(|| located(without_fallback(&cause)))?;
         let nesting = self.parser.enter(Nested::Entity(std::ptr::from_ref(excerpt) as usize), || cause)?;
         recording.children(fallback).try_for_each(|child| self.subtree(recording, child, None))?;
         self.parser.nesting.truncate(nesting);
@@ -111,7 +113,13 @@ impl<'a, 'r> Replay<'a, 'r> {
     }
 
     /// Tells a text or a start tag, and says whether it was a tag.
-    fn tell(&mut self, recording: &Recording, node: usize, namespaces: &Namespaces, base: Option<&str>) -> Result<bool> {
+    fn tell(
+        &mut self,
+        recording: &Recording,
+        node: usize,
+        namespaces: &Namespaces,
+        base: Option<&str>,
+    ) -> Result<bool> {
         let location = recording.location(node);
         match &recording.nodes[node].kind {
             NodeKind::Document => Ok(false),
@@ -119,15 +127,18 @@ impl<'a, 'r> Replay<'a, 'r> {
                 let text = &recording.strings[span.clone()];
                 self.parser.budget.spend(text.len())?;
                 if self.handler.wants_text() {
-                    self.handler.text(text, Passage::new(text, true, Some(&location), Some(self.origin)).place(0));
+                    self.handler
+                        .text(text, Passage::new(text, true, Some(&location), Some(self.origin)).place(0));
                 }
                 Ok(false)
             }
             NodeKind::Element { name, .. } => {
                 let (tag, written) = (&recording.strings, recording.attributes(node));
-                self.parser.budget.spend(written.iter().map(|attribute| 1 + attribute.value(tag).len()).sum())?;
+                self.parser
+                    .budget
+                    .spend(written.iter().map(|attribute| 1 + attribute.value(tag).len()).sum())?;
                 let passage = Passage::new("", true, Some(&location), Some(self.origin));
-                let (name, place) = (name.clone(), passage.place(0));
+                let place = passage.place(0);
                 let element = Element { name, place, tag, written, namespaces, dtd: &recording.dtd };
                 match base {
                     Some(base) => start_with_base(self.handler, &element, base)?,

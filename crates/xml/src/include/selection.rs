@@ -35,7 +35,9 @@ impl Selection<'_> {
         let mut nodes = match &path.start {
             Start::Context => vec![node],
             Start::Document => vec![0],
-            Start::Ids(ids) => syntax::words(ids).filter_map(|id| self.recording.ids.get(id).copied()).collect(),
+            Start::Ids(ids) => {
+                syntax::words(ids).filter_map(|id| self.recording.ids.get(id).copied()).collect()
+            }
         };
         for step in &path.steps {
             let mut reached = Vec::new();
@@ -56,7 +58,9 @@ impl Selection<'_> {
             Axis::Itself => vec![from],
             Axis::Parent | Axis::FollowingSibling if from == 0 => Vec::new(),
             Axis::Parent => vec![node.parent],
-            Axis::FollowingSibling => Vec::from_iter(recording.children(node.parent).filter(|&other| other > from)),
+            Axis::FollowingSibling => {
+                Vec::from_iter(recording.children(node.parent).filter(|&other| other > from))
+            }
         };
         self.budget.spend_exactly(candidates.len())?;
         candidates.retain(|&candidate| match (&recording.nodes[candidate].kind, test) {
@@ -134,7 +138,9 @@ impl Selection<'_> {
         };
         let attributes = recording.attributes(node).iter().filter(|attribute| attribute.name.binds.is_none());
         attributes
-            .filter(move |attribute| is_named(test, attribute.name.prefix.as_ref().map_or("", namespace), &attribute.name.local))
+            .filter(move |attribute| {
+                is_named(test, attribute.name.prefix.as_ref().map_or("", namespace), &attribute.name.local)
+            })
             .map(|attribute| attribute.value(&recording.strings).into())
     }
 

@@ -13,11 +13,14 @@ impl Document<'_, '_> {
             return Ok(());
         }
         let is_new = self.parser.open_once_more(file)?;
-        let text = decode_text(self.parser.resolver.open(file)?, request.encoding.as_deref().unwrap_or("UTF-8"))
-            .map_err(|error| error.reworded(|cause| format!("in {}: {cause}", file.path().display())))?;
+        let text =
+            decode_text(self.parser.resolver.open(file)?, request.encoding.as_deref().unwrap_or("UTF-8"))
+                .map_err(|error| error.reworded(|cause| format!("in {}: {cause}", file.path().display())))?;
         let part = match &request.pointer {
             Some(pointer) => fragment(&text, pointer).ok_or_else(|| {
-                Error::malformed(format!("{pointer} is no part of a text; write line=FROM,TO or char=FROM,TO"))
+                Error::malformed(format!(
+                    "{pointer} is no part of a text; write line=FROM,TO or char=FROM,TO"
+                ))
             })?,
             None => &text,
         };

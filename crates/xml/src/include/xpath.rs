@@ -63,14 +63,18 @@ pub enum Test {
     Node,
     Text,
     /// `None` is any.
-    Name { namespace: Option<String>, local: Option<String> },
+    Name {
+        namespace: Option<String>,
+        local: Option<String>,
+    },
 }
 
 /// `None` unless `text` selects elements or text in a way that this module knows.
 pub fn parse(text: &str, prefixes: &[(String, String)]) -> Option<Expression> {
     let mut parser = Parser { rest: text, prefixes, depth: 0 };
     let expression = parser.or()?;
-    let selects_nodes = matches!(&expression, Expression::Union(paths) if paths.iter().all(|path| path.attribute.is_none()));
+    let selects_nodes =
+        matches!(&expression, Expression::Union(paths) if paths.iter().all(|path| path.attribute.is_none()));
     (selects_nodes && syntax::is_blank(parser.rest)).then_some(expression)
 }
 
@@ -119,7 +123,8 @@ impl<'p> Parser<'p> {
     fn comparison(&mut self) -> Option<Expression> {
         use Relation::*;
         let left = self.operand()?;
-        let relations = [("=", Equal), ("!=", Unequal), ("<=", AtMost), ("<", Less), (">=", AtLeast), (">", Greater)];
+        let relations =
+            [("=", Equal), ("!=", Unequal), ("<=", AtMost), ("<", Less), (">=", AtLeast), (">", Greater)];
         match self.one_of(&relations) {
             Some(relation) => Some(Expression::Compare(left.into(), relation, self.operand()?.into())),
             None => Some(left),
@@ -175,7 +180,11 @@ impl<'p> Parser<'p> {
         }
         while let Some(is_deep) = self.one_of(&[("//", true), ("/", false)]) {
             if is_deep {
-                path.steps.push(Step { axis: Axis::DescendantOrSelf, test: Test::Node, predicates: Vec::new() });
+                path.steps.push(Step {
+                    axis: Axis::DescendantOrSelf,
+                    test: Test::Node,
+                    predicates: Vec::new(),
+                });
             } else if path.steps.is_empty() && syntax::is_blank(self.rest) {
                 break;
             }
@@ -205,7 +214,8 @@ impl<'p> Parser<'p> {
             ("parent::", Axis::Parent),
             ("following-sibling::", Axis::FollowingSibling),
         ];
-        let (axis, test, mut predicates) = (self.one_of(&axes).unwrap_or(Axis::Child), self.test()?, Vec::new());
+        let (axis, test, mut predicates) =
+            (self.one_of(&axes).unwrap_or(Axis::Child), self.test()?, Vec::new());
         while self.eat("[") {
             predicates.push(self.or()?);
             self.expect("]")?;
@@ -224,16 +234,22 @@ impl<'p> Parser<'p> {
             return Some(Test::Name { namespace: None, local: None });
         }
         self.rest = self.rest.trim_start_matches(is_space);
-        let name = Some(syntax::leading_name(self.rest)).filter(|name| !name.is_empty() && !name.contains("::"))?;
+        let name =
+            Some(syntax::leading_name(self.rest)).filter(|name| !name.is_empty() && !name.contains("::"))?;
         self.rest = &self.rest[name.len()..];
         let (namespace, local) = match name.split_once(':') {
             Some(("xml", local)) => (roxmltree::NS_XML_URI, local),
-            Some((prefix, local)) => (self.prefixes.iter().rfind(|(bound, _)| bound == prefix)?.1.as_str(), local),
+            Some((prefix, local)) => {
+                (self.prefixes.iter().rfind(|(bound, _)| bound == prefix)?.1.as_str(), local)
+            }
             None => ("", name),
         };
         if local.is_empty() {
             self.expect("*")?;
         }
-        Some(Test::Name { namespace: Some(namespace.into()), local: (!local.is_empty()).then(|| local.into()) })
+        Some(Test::Name {
+            namespace: Some(namespace.into()),
+            local: (!local.is_empty()).then(|| local.into()),
+        })
     }
 }
