@@ -146,5 +146,7 @@ pub fn check_extension(command: &Command, given: &ArgMatches) -> Result<()> {
         }
     };
     let name = command.get_name();
-    Err(Error::usage(format!("{name} cannot write a .{extension} file: {remedy}")).in_file(file))
+    let caution =
+        if file.exists() { ". If this is an input, the result may not be written over it" } else { "" };
+    Err(Error::usage(format!("{name} cannot write a .{extension} file: {remedy}{caution}")).in_file(file))
 }

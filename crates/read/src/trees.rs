@@ -127,7 +127,7 @@ impl Reader {
 }
 
 /// A document's only tree has its path; several are `path#1`, `path#2` and so on.
-fn name_trees(file: &Resource, trees: Vec<Tree>) -> Vec<NamedTree> {
+pub(super) fn name_trees(file: &Resource, trees: Vec<Tree>) -> Vec<NamedTree> {
     let (path, is_alone) = (file.path().display(), trees.len() == 1 && file.record().is_none());
     let name = |number: u32| if is_alone { path.to_string() } else { format!("{path}#{number}") };
     (file.record().map_or(1, u32::from)..)

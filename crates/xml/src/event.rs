@@ -178,6 +178,12 @@ impl Element<'_> {
         })
     }
 
+    /// Whether its tag holds anything but its name.
+    #[inline]
+    pub fn has_specifications(&self) -> bool {
+        !self.written.is_empty()
+    }
+
     /// The URI that `prefix` stands for here, which is empty for none. The default namespace's prefix is empty.
     #[inline]
     pub fn namespace_of(&self, prefix: &Label) -> &Label {
