@@ -62,3 +62,17 @@ fn a_bad_catalog_is_an_error_with_its_place() {
     folder.dtdsim("tree doc.xml --catalog bad.xml").says(2, "bad.xml:2:");
     folder.dtdsim("tree doc.xml --catalog doc.xml").says(2, "no OASIS catalog");
 }
+
+#[test]
+fn a_base_may_end_in_a_dot_and_a_catalog_may_have_parameter_entities() {
+    let document = "<!DOCTYPE a PUBLIC 'A' 'http://example.org/a.dtd'><a>&e;</a>";
+    for catalog in [
+        "<catalog><group xml:base='..'><public publicId='A' uri='dtds/a.dtd'/></group></catalog>",
+        "<!DOCTYPE catalog [<!-- 5% --><!ENTITY % p '<!ENTITY d \"../dtds\">'>%p;<!ENTITY % x SYSTEM 'x'>%x;]>\
+        <catalog><public publicId='A' uri='&d;/a%2Edtd'/></catalog>",
+    ] {
+        let folder =
+            Folder::with(&[("doc.xml", document), ("c/cat", catalog), ("dtds/a.dtd", "<!ENTITY e '<b/>'>")]);
+        assert_eq!(folder.dtdsim("tree doc.xml --catalog c/cat").ok(), "{a{b}}\n", "{catalog}");
+    }
+}

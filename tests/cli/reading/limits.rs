@@ -124,3 +124,39 @@ fn a_zip_of_many_small_bombs_is_refused() {
     folder.write("a.zip", zip.finish().unwrap().into_inner());
     capped(&folder, "tree a.zip").says(2, "unpacks past the limit");
 }
+
+#[test]
+fn a_long_namespace_or_default_is_not_copied_for_each_element() {
+    let (long, elements) = ("x".repeat(1_000_000), "<b/>".repeat(50_000));
+    let document =
+        format!("<!DOCTYPE a [<!ATTLIST b k CDATA '{long}'>]><a xmlns='urn:{long}'>{elements}</a>");
+    let folder = Folder::with(&[("doc.xml", &document)]);
+    for command in ["ted doc.xml", "matrix", "audit", "stats"] {
+        capped(&folder, &format!("{command} doc.xml --namespaces --attr k -o out")).ok();
+    }
+}
+
+#[test]
+fn a_thin_picture_takes_time_by_its_pixels_and_may_have_sixteen_bits() {
+    let picture = |width: u32, ink: u16| {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, width, 3);
+        encoder.set_depth(png::BitDepth::Sixteen);
+        let levels = (0..3 * width).map(|pixel| if pixel / width == 1 { ink } else { 0 });
+        encoder
+            .write_header()
+            .unwrap()
+            .write_image_data(&Vec::from_iter(levels.flat_map(u16::to_be_bytes)))
+            .unwrap();
+        bytes
+    };
+    let folder = Folder::with(&[]);
+    for (name, ink) in [("faint.png", 200), ("full.png", u16::MAX), ("blank.png", 0)] {
+        folder.write(name, picture(20, ink));
+    }
+    folder.write("thin.png", picture(400_000, 1));
+    capped(&folder, "tree thin.png").ok();
+    let [faint, full, blank] =
+        ["faint", "full", "blank"].map(|name| capped(&folder, &format!("tree {name}.png")).ok());
+    assert!(faint == full && faint != blank);
+}

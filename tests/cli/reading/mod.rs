@@ -2,14 +2,19 @@
 
 mod catalogs;
 mod conformance;
+mod containers;
 mod documents;
 mod dtds;
+mod inclusions;
 mod inputs;
 mod libxml2;
 mod limits;
+mod manifests;
+mod names;
 mod outputs;
 mod safety;
 mod views;
+mod workflow;
 
 use crate::common::{Folder, Run};
 
