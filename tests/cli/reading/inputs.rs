@@ -66,8 +66,12 @@ fn a_damaged_archive_or_gzip_is_never_read_as_whole() {
 
 #[test]
 fn a_folders_documents_are_its_visible_xml_files() {
-    let others =
-        [("c/.hidden.xml", "<h/>"), ("c/.git/x.xml", "<h/>"), ("c/catalog.xml", "<h/>"), ("c/d.txt", "<t/>")];
+    let others = [
+        ("c/.hidden.xml", "<h/>"),
+        ("c/.git/x.xml", "<h/>"),
+        ("c/catalog.xml", "<catalog xmlns='urn:oasis:names:tc:entity:xmlns:xml:catalog'/>"),
+        ("c/d.txt", "<t/>"),
+    ];
     let folder = Folder::with(&others);
     folder.write("c/b [1] é.TEI", "<b/>");
     folder.write("c/a/a.xml.gz", gzipped(b"<a/>"));
