@@ -8,13 +8,13 @@ from workloads import copies, describe, documents
 
 
 def audit(name: str, folder: Path, schema: Path) -> Iterator[Row]:
-    jing = measure(["jing", "-i", schema, *documents(folder)], runs=2)
+    jing = measure(["jing", schema, *documents(folder)], runs=2)
     for threads in (1, 2):
         ours = dtdsim("audit", "--schema", schema, folder, threads=threads)
         command = f"audit -j{threads} --schema {schema.name}"
         workload = f"{name}: {describe([folder])}"
         remark = f"{jing.cpu / ours.cpu:.3g} times in processor seconds"
-        yield Row(command, workload, ours.wall, ours.megabytes, "jing -i", jing.wall, remark)
+        yield Row(command, workload, ours.wall, ours.megabytes, "jing", jing.wall, remark)
 
 
 def matrix(name: str, folder: Path, schema: Path) -> Row:

@@ -86,6 +86,8 @@ pub enum Outcome {
     Done,
     /// Exit status 1: a difference, or an invalid file.
     Found,
+    /// Exit status 0, even if a file was unreadable.
+    Passed,
 }
 
 impl Cli {
@@ -138,6 +140,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     }
     match outcome {
         Ok(Outcome::Done) if broken.is_empty() || skip_broken => 0,
+        Ok(Outcome::Passed) => 0,
         Ok(_) => 1,
         Err(error) if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) => 0,
         Err(error) => {

@@ -38,6 +38,8 @@ pub enum Format {
     Html,
     #[value(alias = "gv")]
     Dot,
+    Sarif,
+    Junit,
 }
 
 impl Format {
@@ -49,7 +51,7 @@ impl Format {
             Format::Csv => Some(Style::Csv),
             Format::Json => Some(Style::Json),
             Format::Markdown => Some(Style::Markdown),
-            Format::Phylip | Format::Newick | Format::Svg | Format::Html | Format::Dot => None,
+            _ => None,
         }
     }
 }

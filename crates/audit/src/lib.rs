@@ -1,31 +1,36 @@
 //! The files of a collection that need a look: broken, invalid, or unlike the rest.
 
+mod checker;
+mod ci;
+mod coverage;
 mod finding;
 mod inspection;
-mod schemas;
+mod ledger;
+mod pointers;
+mod summary;
 
 use std::collections::BTreeMap;
 
-use dtdsim_core::prose::counted;
-use dtdsim_core::{Error, Label, Location, Result};
+use dtdsim_core::{Error, ErrorKind, Label, Location, Result};
 use dtdsim_corpus::documents::Documents;
 use dtdsim_corpus::gathering::{ByRoot, Strays};
 use dtdsim_corpus::unusual::Unusual;
 use dtdsim_read::{Collection, Reader, Total, Totals, Visit};
-use dtdsim_schema::Violation;
 use rayon::prelude::*;
 
 use self::inspection::Inspection;
-use self::schemas::Schemas;
+use self::ledger::Ledger;
+use self::summary::Causes;
 
-pub use finding::{Finding, FindingKind, Findings};
+pub use finding::{FailOn, Finding, FindingKind, Findings};
+pub use summary::{Cause, Summary};
 
 /// What to look for.
 #[derive(Clone, Copy, Debug)]
 pub struct Audit {
     /// How many unusual documents to list for each collection.
     pub top: usize,
-    /// How many violations to list for each document.
+    /// How many violations, and how many dangling pointers, to list for each document.
     pub violations: usize,
     /// Whether other commands would keep strays, which are then no finding.
     pub strays: Strays,
@@ -41,16 +46,14 @@ impl Default for Audit {
 #[derive(Default)]
 struct Notes {
     documents: ByRoot<Documents>,
-    schemas: Schemas,
-    violations: Vec<Finding>,
+    ledger: Ledger,
     failures: Vec<Error>,
 }
 
 impl Total for Notes {
     fn merge(&mut self, other: Self) {
         self.documents.merge(other.documents);
-        self.schemas.merge(other.schemas);
-        self.violations.merge(other.violations);
+        self.ledger.merge(other.ledger);
         self.failures.merge(other.failures);
     }
 }
@@ -71,14 +74,17 @@ impl Audit {
             return Err(Error::usage(format!("the collection {} has no documents", collections[empty].name)));
         }
         let of_each = notes.into_par_iter().map(|notes| self.findings(reader, notes));
-        for (own, name) in of_each.collect::<Result<Vec<_>>>()?.into_iter().zip(&names) {
+        let mut causes = Causes::default();
+        findings.iter().for_each(|broken| causes.add_finding(broken));
+        for ((own, own_causes), name) in of_each.collect::<Result<Vec<_>>>()?.into_iter().zip(&names) {
+            causes.merge(own_causes);
             findings
                 .extend(own.into_iter().map(|finding| Finding { collection: Some(name.clone()), ..finding }));
         }
         // The sort is stable, and equals are in a fixed order already.
         let score = |finding: &Finding| finding.score.unwrap_or(0.0);
         findings.sort_by(|a, b| a.kind.cmp(&b.kind).then(score(b).total_cmp(&score(a))));
-        Ok(Findings(findings))
+        Ok(Findings { list: findings, summary: causes.into_summary() })
     }
 
     fn inspect(
@@ -87,45 +93,20 @@ impl Audit {
         visit: &mut Visit,
         notes: &mut Totals<Notes>,
     ) -> Result<()> {
+        inspection.checker.reset();
         let (file, parsed) = (visit.file, visit.parse(inspection));
         let notes = notes.of(visit);
         parsed.inspect_err(|error| notes.failures.push(error.clone().in_file(file.path())))?;
-        let (document, name) = (inspection.counted(), file.path().display().to_string());
+        let (document, name) =
+            (inspection.counting.counted(), Label::owned(&file.path().display().to_string()));
         notes.documents.entry(file, document.root, document.nodes).add(file, &document);
-        notes.violations.extend(self.invalid(&name, inspection.violations()));
-        notes.schemas.add(inspection.schema(), name);
+        notes.ledger.add(&name, inspection.checker.finish(), self.violations);
         Ok(())
     }
 
-    /// The first violations of `document`, of which the last tells how many more there are.
-    fn invalid<'v>(
-        self,
-        document: &'v str,
-        violations: &'v [Violation],
-    ) -> impl Iterator<Item = Finding> + 'v {
-        violations.iter().take(self.violations).enumerate().map(
-            move |(place, Violation { location, detail })| {
-                let mut detail = detail.clone();
-                if location.file != document {
-                    detail += &format!(" (reading {document})");
-                }
-                if place + 1 == self.violations && violations.len() > self.violations {
-                    detail += &format!(
-                        "; {} not listed",
-                        counted(violations.len() - self.violations, "more violation")
-                    );
-                }
-                Finding::new(FindingKind::Invalid, location.clone(), detail, Some(violations.len() as f64))
-            },
-        )
-    }
-
-    fn findings(
-        self,
-        reader: &Reader,
-        Notes { documents: by_root, schemas, mut violations, .. }: Notes,
-    ) -> Result<Vec<Finding>> {
-        violations.sort_by(|a, b| (&a.location, &a.detail).cmp(&(&b.location, &b.detail)));
+    /// The findings of one collection, but for its broken files, and their causes.
+    fn findings(self, reader: &Reader, notes: Notes) -> Result<(Vec<Finding>, Causes)> {
+        let Notes { documents: by_root, ledger, .. } = notes;
         let stray_roots = by_root.stray_roots(self.strays);
         let (mut documents, mut strays) = (Documents::default(), Vec::new());
         // Strays are ranked too: a document from another collection may well have another root.
@@ -137,10 +118,21 @@ impl Audit {
         }
         strays.sort_by(|a, b| a.location.cmp(&b.location));
         let unusual = documents.unusual(self.top, reader.diagnostics().cancellation())?;
-        let unusual = unusual.into_iter().map(|Unusual { file, line, score, reason }| {
-            Finding::new(FindingKind::Unusual, Location::new(file, line.unwrap_or(0), 0), reason, Some(score))
+        let unusual = unusual.into_iter().map(|Unusual { file, line, score, reason }| Finding {
+            score: Some(score),
+            ..Finding::new(
+                FindingKind::Unusual,
+                "unusual-structure",
+                Location::new(file, line.unwrap_or(0), 0),
+                reason,
+            )
         });
-        Ok(violations.into_iter().chain(strays).chain(unusual).chain(schemas.findings()).collect())
+        let (mut findings, mut causes) = ledger.close();
+        for finding in strays.into_iter().chain(unusual) {
+            causes.add_finding(&finding);
+            findings.push(finding);
+        }
+        Ok((findings, causes))
     }
 }
 
@@ -148,7 +140,7 @@ fn stray(file: &str, root: &Label) -> Finding {
     let detail = format!(
         "its root element `{root}` is rare here, so other commands leave it out unless given --keep-strays"
     );
-    Finding::new(FindingKind::Stray, Location::new(file, 0, 0), detail, None)
+    Finding::new(FindingKind::Stray, "rare-root", Location::new(file, 0, 0), detail)
 }
 
 /// The failures that the walk reported, which spares a file that is only a part of another.
@@ -162,8 +154,9 @@ fn broken(reader: &Reader, notes: &[Notes], names: &[Label]) -> Vec<Finding> {
     let finding = |error: Error| {
         let location = error.location().cloned().unwrap_or(Location::new("", 0, 0));
         let collection = owners.get(&(error.location(), error.cause())).map(|&index| names[index].clone());
+        let rule = if error.kind() == ErrorKind::Malformed { "well-formed" } else { "readable" };
         let finding =
-            Finding { collection, ..Finding::new(FindingKind::Broken, location, error.cause().into(), None) };
+            Finding { collection, ..Finding::new(FindingKind::Broken, rule, location, error.cause()) };
         reader.diagnostics().broken(error);
         finding
     };

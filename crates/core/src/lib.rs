@@ -10,6 +10,7 @@ pub mod memo;
 pub mod progress;
 pub mod prose;
 mod reason;
+pub mod remark;
 mod shard;
 pub mod sync;
 pub mod syntax;

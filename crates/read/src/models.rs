@@ -1,12 +1,13 @@
 //! Which content models govern a document.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use dtdsim_core::syntax::QualifiedName;
 use dtdsim_core::{Error, Label, Result};
 use dtdsim_files::{Resource, has_extension};
 use dtdsim_schema::relaxng::{NAMESPACE, XSD_NAMESPACE};
-use dtdsim_schema::{Models, Schema, dtd_models};
+use dtdsim_schema::{Models, NamedSchema, Schema, dtd_models};
 use dtdsim_xml::{Element, Handler, Prolog};
 
 use super::Reader;
@@ -15,8 +16,17 @@ impl Reader {
     /// Those of the run's schema, or else of the document's `xml-model` instruction, or else of its DTD.
     pub fn models(&self, prolog: &Prolog) -> Result<Option<Models>> {
         let Schema::Own = self.schema() else { return Ok(self.schema().models()) };
-        let named = self.xml_models.named_by(&self.resolver, prolog.xml_models, prolog.document)?;
-        Ok(named.or_else(|| dtd_models(prolog.dtd)))
+        for named in self.named_schemas(prolog) {
+            if let Some(models) = named?.models() {
+                return Ok(Some(models.clone()));
+            }
+        }
+        Ok(dtd_models(prolog.dtd))
+    }
+
+    /// Every schema that a document names, other than by its DOCTYPE. Each is loaded when it is reached.
+    pub fn named_schemas(&self, prolog: &Prolog) -> impl Iterator<Item = Result<Arc<NamedSchema>>> {
+        self.xml_models.named_by(&self.resolver, prolog.xml_models, prolog.document)
     }
 
     /// Says so if the run's schema names none of the documents' `roots`, since it then changes nothing.

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use dtdsim_core::remark::Remark;
 use dtdsim_core::{Label, Result};
 use dtdsim_files::{Resolver, Resource};
 use dtdsim_xml::dtd::Dtd;
 
 use crate::differences::Comparable;
-use crate::{Checks, Diagram, Typer};
+use crate::{Diagram, Typer, Validator};
 
 /// The content models that govern a document.
 pub type Models = Arc<dyn Language>;
@@ -21,7 +22,8 @@ pub trait Language: Debug + Send + Sync {
     /// Saved profiles hold it, so it must never change.
     fn fingerprint(&self) -> u64;
 
-    /// The same for two schemas only if one's typer can serve for the other. It is never saved.
+    /// The same for two schemas only if one's typer and validator can serve for the other.
+    /// It is never saved.
     fn identity(&self) -> u64;
 
     /// The elements declared.
@@ -42,7 +44,13 @@ pub trait Language: Debug + Send + Sync {
     fn comparable(&self) -> &dyn Comparable;
 
     /// A typer for one thread.
-    fn typer(self: Arc<Self>, checks: Checks) -> Box<dyn Typer>;
+    fn typer(self: Arc<Self>) -> Box<dyn Typer>;
+
+    /// A validator for one thread.
+    fn validator(self: Arc<Self>) -> Box<dyn Validator>;
+
+    /// The rules that the schema breaks while still being of use, and the parts of it that are not applied.
+    fn remarks(&self) -> &[Remark];
 
     /// The schema as a DTD, if it is one. A DTD also supplies entities and defaults to the parser.
     fn into_dtd(self: Arc<Self>) -> Option<Arc<Dtd>> {

@@ -1,26 +1,29 @@
 //! Schema languages: reading them, and running documents through them.
 //!
-//! Each language is a module that implements [`Language`] and [`Typer`], and has a line in `LANGUAGES`.
-//! Callers load a [`Schema`] and drive a [`Typing`], and never ask which language they have.
+//! Each language is a module that implements [`Language`], [`Typer`] and [`Validator`], and has a line in
+//! `LANGUAGES`. Callers load a [`Schema`] and drive a [`Typing`] or a [`Validation`], and never ask which
+//! language they have.
 
 mod diagram;
 mod differences;
 mod dot;
 mod dtd;
-mod glushkov;
 mod language;
 pub mod relaxng;
+mod report;
+mod shelf;
 mod terms;
 mod typer;
 mod typing;
-mod violation;
+mod validation;
+mod validator;
 mod xml_model;
 
 use std::path::Path;
 
 use dtdsim_core::Result;
 use dtdsim_files::{Resolver, Resource, has_extension};
-use dtdsim_xml::dtd::DtdPolicy;
+use dtdsim_xml::dtd::{DtdPolicy, glushkov};
 
 use language::{Registration, SchemaFile};
 
@@ -29,10 +32,12 @@ pub use differences::{Difference, Version, differences};
 pub use dot::write_dot;
 pub use dtd::dtd_models;
 pub use language::{Language, Models};
-pub use typer::{Checks, Placement, Typer};
+pub use report::{Allowed, Report, Site, Violation, quoted};
+pub use typer::{Placement, Typer};
 pub use typing::{Event, Typing};
-pub use violation::Violation;
-pub use xml_model::ModelLibrary;
+pub use validation::Validation;
+pub use validator::Validator;
+pub use xml_model::{ModelLibrary, NamedSchema, Outcome};
 
 /// A file is in the language that its extension names, or else in the first that recognises its text.
 const LANGUAGES: &[Registration] = &[dtd::REGISTRATION, relaxng::REGISTRATION];
@@ -52,7 +57,7 @@ pub enum Schema {
 impl Schema {
     /// Reads the schema at `path`, in whichever language it is written.
     pub fn load(resolver: &Resolver, path: &Path) -> Result<Self> {
-        Self::read(resolver, &Resource::named(path))
+        Self::read(resolver, &resolver.named(path))
     }
 
     fn read(resolver: &Resolver, resource: &Resource) -> Result<Self> {

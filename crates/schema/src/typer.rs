@@ -1,11 +1,9 @@
-//! What every schema language does for a document.
+//! How a schema language places a document's elements.
 
 use std::vec::Drain;
 
 use dtdsim_core::Result;
 use dtdsim_xml::{Element, Place, Prolog};
-
-use crate::Violation;
 
 /// Follows one document after another through a schema. Callers use it through [`Typing`](crate::Typing).
 pub trait Typer: Send {
@@ -30,18 +28,6 @@ pub trait Typer: Send {
 
     /// Character data. One run of text may come in several pieces.
     fn text(&mut self, text: &str, place: Place);
-
-    /// What was found since [`Typer::begin`].
-    fn violations(&self) -> &[Violation];
-}
-
-/// What a typer looks for, besides placements.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Checks {
-    /// Nothing, which spares the attributes and values that decide no placement.
-    None,
-    /// Every violation.
-    All,
 }
 
 /// What a schema makes of one element.

@@ -2,12 +2,9 @@
 
 use dtdsim_core::Result;
 use dtdsim_xml::{Element, Place, Prolog};
-use rustc_hash::FxHashMap;
 
-use crate::{Checks, Models, Placement, Typer, Violation};
-
-/// So many typers are kept, which keeps memory flat where every document brings its own schema.
-const SHELF_CAPACITY: usize = 64;
+use crate::shelf::Shelf;
+use crate::{Models, Placement, Typer};
 
 /// A tag, handed back in order once its element's placement is known. `T` is the caller's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,45 +18,31 @@ pub enum Event<T> {
 /// Gives each element its [`Placement`], under a schema in any language or none. One for each thread.
 ///
 /// The caller gives a token with each tag and gets it back from `sink`: in order, but late where a
-/// placement depends on what follows. Placements are the same whether or not violations are looked for.
+/// placement depends on what follows.
 pub struct Typing<T> {
-    checks: Checks,
     /// The typer of the current document's schema, if it has one, and that schema's identity.
     typer: Option<Box<dyn Typer>>,
     identity: u64,
-    /// The typers of other schemas, by identity, with all that they have learnt.
-    shelf: FxHashMap<u64, Box<dyn Typer>>,
+    shelf: Shelf<Box<dyn Typer>>,
     held: Vec<Event<T>>,
 }
 
-/// Finds placements only.
 impl<T> Default for Typing<T> {
     fn default() -> Self {
-        Self::new(Checks::None)
+        Self { typer: None, identity: 0, shelf: Shelf::default(), held: Vec::new() }
     }
 }
 
 impl<T> Typing<T> {
-    /// Also finds violations.
-    pub fn validating() -> Self {
-        Self::new(Checks::All)
-    }
-
-    fn new(checks: Checks) -> Self {
-        Self { checks, typer: None, identity: 0, shelf: FxHashMap::default(), held: Vec::new() }
-    }
-
     /// Starts a document under `models`.
     pub fn begin(&mut self, models: Option<&Models>, prolog: &Prolog) -> Result<()> {
         self.held.clear();
-        let shelved = self.typer.take().map(|typer| (self.identity, typer));
-        self.shelf.extend(shelved);
+        if let Some(typer) = self.typer.take() {
+            self.shelf.put(self.identity, typer);
+        }
         let Some(models) = models else { return Ok(()) };
         self.identity = models.identity();
-        let typer = self.shelf.remove(&self.identity).unwrap_or_else(|| models.clone().typer(self.checks));
-        if self.shelf.len() >= SHELF_CAPACITY {
-            self.shelf.clear();
-        }
+        let typer = self.shelf.take(self.identity, || models.clone().typer());
         self.typer.insert(typer).begin(prolog)
     }
 
@@ -108,11 +91,6 @@ impl<T> Typing<T> {
         if let Some(typer) = &mut self.typer {
             typer.text(text, place);
         }
-    }
-
-    /// What was found since [`Self::begin`].
-    pub fn violations(&self) -> &[Violation] {
-        self.typer.as_ref().map_or(&[], |typer| typer.violations())
     }
 
     /// Adds `event` to those held back, and hands them all on if their placements are now known.

@@ -1,6 +1,7 @@
-//! The schema that a document names in an `xml-model` instruction.
+//! The schemas that a document names in `xml-model` instructions.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use dtdsim_core::Result;
 use dtdsim_core::sync::Cache;
@@ -10,70 +11,120 @@ use dtdsim_xml::dtd::find_part;
 
 use super::{Models, Schema, relaxng};
 
-/// The schemas that `xml-model` instructions name, each read once a run and shared between threads.
+/// A schema that a document names.
+#[derive(Clone, Debug)]
+pub struct NamedSchema {
+    /// Its address, as written.
+    pub address: String,
+    /// What came of it.
+    pub outcome: Outcome,
+}
+
+/// What came of looking for a schema.
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    /// It can be used.
+    Loaded(Models),
+    /// No file was found, or none that the document may read.
+    Missing,
+    /// The file cannot be used, for this reason.
+    Unusable(String),
+    /// It is in this language, which is not supported.
+    Unsupported(&'static str),
+}
+
+impl NamedSchema {
+    /// Its content models, if it was loaded.
+    pub fn models(&self) -> Option<&Models> {
+        if let Outcome::Loaded(models) = &self.outcome { Some(models) } else { None }
+    }
+}
+
+/// The schemas that documents name, each read once a run and shared between threads.
 #[derive(Debug, Default)]
 pub struct ModelLibrary {
-    /// By the instructions' text and their folder.
-    instructions: Cache<(Vec<String>, Resource), Result<Option<Models>>>,
-    files: Cache<PathBuf, Result<Option<Models>>>,
+    /// By the instruction's text and its folder.
+    instructions: Cache<(String, Resource), Result<Option<Arc<NamedSchema>>>>,
+    files: Cache<PathBuf, Result<Outcome>>,
 }
 
 impl ModelLibrary {
-    /// The content models of the first usable schema that `instructions` name in `document`.
-    /// One that is missing, malformed or an XSD gets a note.
+    /// The schema that each of `instructions` names in `document`, loaded as the iterator reaches it.
+    /// A grammar that is missing or malformed gets a note.
     pub fn named_by(
         &self,
         resolver: &Resolver,
         instructions: &[String],
         document: &Resource,
-    ) -> Result<Option<Models>> {
-        if instructions.is_empty() {
-            return Ok(None);
-        }
-        self.instructions.get((instructions.into(), document.folder()), || {
-            let addresses = instructions.iter().filter_map(|instruction| grammar_address(instruction));
-            addresses
-                .filter_map(|address| self.load(resolver, address, document).transpose())
-                .next()
-                .transpose()
+    ) -> impl Iterator<Item = Result<Arc<NamedSchema>>> {
+        instructions.iter().filter_map(move |instruction| {
+            let follow = || self.follow(resolver, instruction, document);
+            self.instructions.get((instruction.clone(), document.folder()), follow).transpose()
         })
     }
 
-    fn load(&self, resolver: &Resolver, system: String, document: &Resource) -> Result<Option<Models>> {
-        if has_extension(Path::new(&system), &["xsd"]) {
-            resolver
-                .diagnostics()
-                .note(format!("going on without {system}: W3C XML Schema (XSD) is not supported"));
-            return Ok(None);
-        }
-        let id = ExternalId { public: None, system };
-        let Some(file) = find_part(resolver, &id, document, "the schema of an xml-model instruction")? else {
+    /// `None` for an instruction with no address, or one in a group, which applies only when asked for.
+    fn follow(
+        &self,
+        resolver: &Resolver,
+        instruction: &str,
+        document: &Resource,
+    ) -> Result<Option<Arc<NamedSchema>>> {
+        let value =
+            |name| pseudo_attributes(instruction).find(|(own, _)| *own == name).map(|(_, value)| value);
+        let Some(written) = value("href").filter(|_| value("group").is_none_or(str::is_empty)) else {
             return Ok(None);
         };
+        let address = quick_xml::escape::unescape(written).unwrap_or(written.into()).into_owned();
+        let outcome = match unsupported_language(&address, value("schematypens"), value("type")) {
+            Some(language) => Outcome::Unsupported(language),
+            None => self.load(resolver, &address, document)?,
+        };
+        Ok(Some(Arc::new(NamedSchema { address, outcome })))
+    }
+
+    fn load(&self, resolver: &Resolver, address: &str, document: &Resource) -> Result<Outcome> {
+        if has_extension(Path::new(address), &["xsd"]) {
+            resolver
+                .diagnostics()
+                .note(format!("going on without {address}: W3C XML Schema (XSD) is not supported"));
+            return Ok(Outcome::Unsupported("XSD"));
+        }
+        let id = ExternalId { public: None, system: address.into() };
+        let Some(file) = find_part(resolver, &id, document, "the schema of an xml-model instruction")? else {
+            return Ok(Outcome::Missing);
+        };
         self.files.get(file.identity(), || match Schema::read(resolver, &file) {
-            Ok(schema) => Ok(schema.models()),
+            Ok(schema) => Ok(schema
+                .models()
+                .map_or(Outcome::Unusable("it declares no element".into()), Outcome::Loaded)),
             Err(error) if error.ends_the_run() => Err(error),
             Err(error) => {
                 resolver
                     .diagnostics()
                     .note(format!("going on without a schema that cannot be read: {error}"));
-                Ok(None)
+                Ok(Outcome::Unusable(error.to_string()))
             }
         })
     }
 }
 
-/// The `href` of an instruction that names a grammar, and not rules such as Schematron's.
-fn grammar_address(instruction: &str) -> Option<String> {
-    let value = |name| pseudo_attributes(instruction).find(|(own, _)| *own == name).map(|(_, value)| value);
-    let address = value("href")?;
-    let is_grammar = match (value("schematypens"), value("type")) {
-        (Some(language), _) => [relaxng::NAMESPACE, relaxng::XSD_NAMESPACE].contains(&language),
-        (None, Some("application/relax-ng-compact-syntax" | "application/xml-dtd")) => true,
-        (None, _) => has_extension(Path::new(address), &["rng", "rnc", "dtd", "xsd"]),
-    };
-    let address = quick_xml::escape::unescape(address).ok()?;
-    (is_grammar && value("group").is_none_or(str::is_empty)).then(|| address.into_owned())
+/// The language of an instruction with this address, namespace and media type, unless it names a grammar.
+fn unsupported_language(
+    address: &str,
+    namespace: Option<&str>,
+    media_type: Option<&str>,
+) -> Option<&'static str> {
+    let ends_in = |extensions| has_extension(Path::new(address), extensions);
+    match (namespace, media_type) {
+        (Some(relaxng::NAMESPACE | relaxng::XSD_NAMESPACE), _) => None,
+        (None, Some("application/relax-ng-compact-syntax" | "application/xml-dtd")) => None,
+        (None, _) if ends_in(&["rng", "rnc", "dtd", "xsd"]) => None,
+        (Some(namespace), _) if relaxng::SCHEMATRON_NAMESPACES.contains(&namespace) => Some("Schematron"),
+        (None, _) if ends_in(&["sch", "isosch"]) => Some("Schematron"),
+        (Some("http://purl.oclc.org/dsdl/nvdl/ns/structure/1.0"), _) => Some("NVDL"),
+        _ => Some("an unknown language"),
+    }
 }
 
 fn pseudo_attributes(mut text: &str) -> impl Iterator<Item = (&str, &str)> {

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use dtdsim_core::syntax::QualifiedName;
-use dtdsim_core::{Label, Result, syntax};
+use dtdsim_core::{Label, Result};
 use dtdsim_files::Resource;
 
 use super::names::Namespaces;
 use super::place::Place;
 use super::tag::WrittenAttribute;
-use crate::dtd::{AttributeKind, Dtd};
+use crate::dtd::{AttributeKind, Dtd, has_spare_spaces, without_spare_spaces};
 
 /// Receives a document's content in order. An error ends the document, which then counts as broken.
 pub trait Handler {
@@ -215,7 +215,8 @@ impl Element<'_> {
     pub(crate) fn ids(&self) -> impl Iterator<Item = Cow<'_, str>> {
         let is_id = |name: &Name| {
             let declared = self.dtd.attribute(&self.name.qualified, &name.qualified);
-            name.local.as_str() == "id" || declared.is_some_and(|declared| declared.kind == AttributeKind::Id)
+            name.local.as_str() == "id"
+                || declared.is_some_and(|declared| matches!(declared.kind, AttributeKind::Id))
         };
         self.written_attributes()
             .filter(move |attribute| is_id(&attribute.name))
@@ -225,11 +226,11 @@ impl Element<'_> {
     #[inline]
     fn value_of<'v>(&'v self, written: &'v WrittenAttribute) -> Cow<'v, str> {
         let value = written.value(self.tag);
-        let has_spare_space =
-            value.contains(' ') && (value.contains("  ") || value.trim_matches(' ') != value);
         let declared = || self.dtd.attribute(&self.name.qualified, &written.name.qualified);
-        if has_spare_space && declared().is_some_and(|declared| declared.kind != AttributeKind::Text) {
-            return Cow::Owned(syntax::collapse_space(value));
+        if has_spare_spaces(value)
+            && declared().is_some_and(|declared| !matches!(declared.kind, AttributeKind::Text))
+        {
+            return Cow::Owned(without_spare_spaces(value));
         }
         Cow::Borrowed(value)
     }

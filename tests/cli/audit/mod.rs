@@ -1,7 +1,14 @@
 //! Tests of audit.
 
+mod conformance;
+mod dtd;
+#[cfg(unix)]
+mod mutants;
+mod output;
+mod pointers;
 #[cfg(unix)]
 mod real;
+mod relaxng;
 
 use crate::common::{Folder, Run, dtdsim};
 
@@ -19,16 +26,44 @@ fn collection(odd: &[(&str, &str)]) -> Folder {
     folder
 }
 
-/// The findings of one kind, with `|` between their other cells.
+/// The findings of one kind, with `|` between their file, line, detail, score and collection.
 fn findings(run: &Run, kind: &str) -> Vec<String> {
     let of_kind = run.rows().into_iter().filter(|row| row[1] == kind);
-    of_kind.map(|row| [&row[..1], &row[2..]].concat().join("|")).collect()
+    of_kind.map(|row| [&row[..1], &row[2..6]].concat().join("|")).collect()
+}
+
+/// The rows of a run with `--format json`.
+fn rows(run: &Run) -> Vec<serde_json::Value> {
+    serde_json::from_str(&run.stdout).expect(&run.stderr)
+}
+
+/// The exit status of `audit ARGUMENTS`, and each row that finds a fault as `finding rule: detail`.
+fn faults(folder: &Folder, arguments: &str) -> (i32, Vec<String>) {
+    let run = folder.dtdsim(&format!("audit --top 0 --format json {arguments}"));
+    let faults = rows(&run).into_iter().filter(|row| row["rule"] != "schema" && row["rule"] != "no-schema");
+    let line = |row: serde_json::Value| {
+        let [finding, rule, detail] = ["finding", "rule", "detail"].map(|key| row[key].as_str().unwrap());
+        format!("{finding} {rule}: {detail}")
+    };
+    (run.status, faults.map(line).collect())
+}
+
+/// Checks that there is one fault for each of `expected`, which starts with it.
+#[track_caller]
+fn assert_faults(folder: &Folder, arguments: &str, status: i32, expected: &[&str]) {
+    let (found_status, found) = faults(folder, arguments);
+    let are_alike =
+        found.len() == expected.len() && found.iter().zip(expected).all(|(a, b)| a.starts_with(b));
+    assert!(
+        are_alike && found_status == status,
+        "status {found_status} and {found:#?}\nwanted {expected:#?}"
+    );
 }
 
 #[test]
 fn a_sound_collection_has_only_its_schema_to_report() {
-    let expected = "file\tfinding\tline\tdetail\tscore\tcollection\n\
-                    c/1.xml\tschema\t\t6 documents with DTD -//X//DTD R 1.0//EN\t6\tc\n";
+    let expected = "file\tfinding\tline\tdetail\tscore\tcollection\tcolumn\tpath\trule\n\
+                    c/1.xml\tschema\t\t6 documents with DTD -//X//DTD R 1.0//EN\t6\tc\t\t\tschema\n";
     assert_eq!(collection(&[]).dtdsim("audit c").ok(), expected);
 }
 
@@ -115,7 +150,7 @@ fn schemas_are_told_apart_by_name_and_version() {
 fn what_a_missing_dtd_would_have_declared_is_not_called_invalid() {
     let doctype = "<!DOCTYPE r SYSTEM 'lost.dtd' [<!ELEMENT extra EMPTY>]>";
     let run = Folder::with(&[("a.xml", &format!("{doctype}<r><extra/></r>"))]).dtdsim("audit a.xml");
-    assert_eq!((run.status, findings(&run, "unchecked").len()), (0, 1), "{}", run.stdout);
+    assert_eq!((run.status, findings(&run, "unchecked").len()), (1, 1), "{}", run.stdout);
 }
 
 #[test]

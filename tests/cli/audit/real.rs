@@ -6,15 +6,6 @@ use std::process::Command;
 
 use crate::common::{Folder, Run, collections_of, data, run_in};
 
-/// How libxml2 words the errors that concern content models, and not attributes or identifiers.
-const CONTENT_ERRORS: [&str; 5] = [
-    "content does not follow the DTD",
-    "No declaration for element",
-    "list of possible children",
-    "was declared EMPTY",
-    "was declared #PCDATA",
-];
-
 /// Its DOCTYPE declares only entities. It has no content model to break, and xmllint objects to every element.
 const WITHOUT_CONTENT_MODELS: &str = "docbook/howto/Assembly-HOWTO.xml";
 
@@ -28,7 +19,7 @@ fn document_of(row: &[&str]) -> PathBuf {
     row[3].rsplit_once("(reading ").and_then(|(_, rest)| rest.split(')').next()).unwrap_or(row[0]).into()
 }
 
-/// Whether xmllint finds a content model broken, or `None` if it finds the file ill-formed.
+/// Whether xmllint finds the file invalid, or `None` if it finds the file ill-formed.
 fn xmllint_objects(file: &Path) -> Option<bool> {
     let output = Command::new("xmllint")
         .args(["--nonet", "--noout", "--valid"])
@@ -36,13 +27,13 @@ fn xmllint_objects(file: &Path) -> Option<bool> {
         .env("XML_CATALOG_FILES", data().join("schemas/catalog.xml"))
         .output()
         .unwrap();
-    let errors = String::from_utf8_lossy(&output.stderr);
-    (output.status.code() != Some(1)).then(|| CONTENT_ERRORS.iter().any(|error| errors.contains(error)))
+    let has_doctype = !String::from_utf8_lossy(&output.stderr).contains("no DTD found");
+    (output.status.code() != Some(1)).then(|| has_doctype && !output.status.success())
 }
 
 #[test]
 #[ignore = "needs DTDSIM_DATA and xmllint"]
-fn the_files_that_break_a_content_model_are_those_that_xmllint_finds() {
+fn the_invalid_files_are_those_that_xmllint_finds() {
     let corpora =
         "dita docbook jats-elife jats-plos musicxml records shakespeare tei-p4-dickens tei-p4-perseus xhtml";
     let (mut invalid_files, mut disagreements) = (0, Vec::new());

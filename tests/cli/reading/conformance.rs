@@ -28,16 +28,23 @@ fn canonical_tree(file: &Path) -> String {
     tree + "\n"
 }
 
-#[test]
-#[ignore = "needs DTDSIM_DATA and xmllint"]
-fn well_formed_documents_are_accepted_and_the_others_rejected() {
+/// One test of the suite. Its paths are relative to the suite's folder.
+pub struct Case {
+    pub id: String,
+    pub kind: String,
+    pub file: String,
+    pub output: Option<String>,
+}
+
+/// The tests that apply to XML 1.0, fifth edition.
+pub fn cases() -> Vec<Case> {
     let suite = data().join("xmlconf");
     let mut xmllint = std::process::Command::new("xmllint");
     let index =
         xmllint.args(["--noent", "--dropdtd", "xmlconf.xml"]).current_dir(&suite).output().unwrap().stdout;
     let index = String::from_utf8(index).unwrap();
     let index = roxmltree::Document::parse(&index).unwrap();
-    let mut counts = BTreeMap::new();
+    let mut cases = Vec::new();
     for test in index.descendants().filter(|node| node.has_tag_name("TEST")) {
         let has =
             |name, value| test.attribute(name).is_none_or(|values| values.split(' ').any(|one| one == value));
@@ -54,12 +61,24 @@ fn well_formed_documents_are_accepted_and_the_others_rejected() {
             .find_map(|node| node.attribute((roxmltree::NS_XML_URI, "base")))
             .unwrap();
         let path = |name| Some(base.replace("namespaces/misc", "misc") + test.attribute(name)?);
-        let run = run_in(&suite, &["tree", "--allow", ".", &path("URI").unwrap()], "");
-        let is_rejected = kind == "not-wf" || test.attribute("ID") == Some(EXCEPTION);
-        assert_eq!(run.status, if is_rejected { 2 } else { 0 }, "{:?}: {run:?}", path("URI"));
-        *counts.entry(kind).or_insert(0) += 1;
-        if let Some(output) = path("OUTPUT").filter(|_| !is_rejected) {
-            assert_eq!(run.stdout, canonical_tree(&suite.join(&output)), "{output}");
+        let id = test.attribute("ID").unwrap().into();
+        cases.push(Case { id, kind: kind.into(), file: path("URI").unwrap(), output: path("OUTPUT") });
+    }
+    cases
+}
+
+#[test]
+#[ignore = "needs DTDSIM_DATA and xmllint"]
+fn well_formed_documents_are_accepted_and_the_others_rejected() {
+    let (suite, cases) = (data().join("xmlconf"), cases());
+    let mut counts = BTreeMap::new();
+    for Case { id, kind, file, output } in &cases {
+        let run = run_in(&suite, &["tree", "--allow", ".", file], "");
+        let is_rejected = kind == "not-wf" || id == EXCEPTION;
+        assert_eq!(run.status, if is_rejected { 2 } else { 0 }, "{file}: {run:?}");
+        *counts.entry(kind.as_str()).or_insert(0) += 1;
+        if let Some(output) = output.as_ref().filter(|_| !is_rejected) {
+            assert_eq!(run.stdout, canonical_tree(&suite.join(output)), "{output}");
             *counts.entry("with output").or_insert(0) += 1;
         }
     }

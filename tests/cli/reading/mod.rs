@@ -1,7 +1,7 @@
 //! Tests of how every command reads its inputs.
 
 mod catalogs;
-mod conformance;
+pub mod conformance;
 mod containers;
 mod documents;
 mod dtds;

@@ -54,14 +54,13 @@ fn the_specification_s_test_suite() {
                 }
                 _ => continue,
             };
-            // U+0E35 may start a name since XML's fifth edition, and the prefixes of QName values are not looked up.
-            let is_excused = kind == "incorrect" && embedded(part).contains("&#xE35;")
-                || kind == "invalid" && text[case.range()].contains("<value type=\"QName\"");
+            // U+0E35 may start a name since XML's fifth edition.
+            let is_excused = kind == "incorrect" && embedded(part).contains("&#xE35;");
             assert!(passes || is_excused, "{kind} at {}", suite.text_pos_at(part.range().start));
             *passed.entry(kind).or_default() += usize::from(passes);
         }
     }
-    assert_eq!(passed, [("correct", 172), ("incorrect", 208), ("valid", 289), ("invalid", 285)].into());
+    assert_eq!(passed, [("correct", 172), ("incorrect", 208), ("valid", 289), ("invalid", 291)].into());
 }
 
 fn documents(corpus: &str) -> Vec<PathBuf> {
@@ -70,10 +69,9 @@ fn documents(corpus: &str) -> Vec<PathBuf> {
     entries.filter(|path| path.extension().is_some_and(|extension| extension == "xml")).collect()
 }
 
-/// The files in which jing finds an error. IDs are left to DTDs.
+/// The files in which jing finds an error.
 fn invalid_to_jing(schema: &Path, documents: &[PathBuf]) -> BTreeSet<PathBuf> {
-    let output =
-        Command::new("jing").arg("-i").arg(schema).args(documents).output().expect("jing is installed");
+    let output = Command::new("jing").arg(schema).args(documents).output().expect("jing is installed");
     assert_eq!(output.status.success(), output.stdout.is_empty(), "jing did not run");
     String::from_utf8_lossy(&output.stdout)
         .lines()

@@ -104,7 +104,7 @@ fn a_wide_interleave_in_any_order_is_valid_and_counted_by_neighbours() {
         );
     }
     let expected = [
-        "2: in record: found its end, allowed e1, e10, e11, e12, e13, e14, e15, e16, e17, e18, e19, 47 more or e9",
+        "2: in record: found its end, allowed e1, e10, e11, e12, e13, e14, e15, e16, e17, e18, e19 or 48 other elements",
     ];
     document += "\n<record><e0/></record></all>";
     assert_eq!(checked(&schema, &document), expected);
@@ -149,9 +149,9 @@ fn violations_give_the_line_what_was_found_and_what_was_allowed() {
         <p n='1'><q xmlns=''/></p></r>";
     let expected = [
         "2: in p: found z, allowed q or its end",
-        "2: in q: found \"never\", allowed date",
+        "2: in q: found \"never\", allowed a value of type date",
+        "3: in p: found @n=\"one\", allowed a value of type int or \"none\"",
         "3: in p: found @m, allowed @xml:lang",
-        "3: in p: found @n=\"one\", allowed \"none\" or int",
         "4: in p: missing @n",
         "5: in p: found text, allowed q or its end",
         "6: in p: found q in no namespace, allowed q in namespace urn:x",

@@ -7,8 +7,12 @@ use dtdsim_core::{Error, Label, Result, limits};
 use dtdsim_xml::dtd::{Content, Declarations};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::Allowed;
 use crate::glushkov::{Glushkov, Successors};
 use crate::typer::{Placement, occurrence_number};
+
+/// What a state counts for against the limit on work, since it costs memory as well as time.
+const STATE_WORK: u64 = 100;
 
 /// A state of some element's automaton. The default one allows everything, as at the top of a document.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,6 +36,8 @@ pub struct Automata {
     states: Vec<State>,
     /// Each declared element's first state.
     starts: FxHashMap<Label, StateId>,
+    /// The states that validation goes on from after a violation, by model, successors and `may_end`.
+    recoveries: FxHashMap<(usize, Vec<u32>, bool), StateId>,
     subsets: FxHashMap<(usize, Vec<u32>), StateId>,
     transitions: Memo<(StateId, Label), Transition>,
     work: u64,
@@ -62,9 +68,18 @@ pub enum Text {
 
 impl Automata {
     pub fn new(declarations: Arc<Declarations>) -> Self {
-        let (starts, subsets, transitions) = Default::default();
+        let (starts, recoveries, subsets, transitions) = Default::default();
         let states = vec![State { model: 0, successors: Vec::new(), may_end: true }];
-        Self { declarations, models: vec![Model::Any], states, starts, subsets, transitions, work: 0 }
+        Self {
+            declarations,
+            models: vec![Model::Any],
+            states,
+            starts,
+            recoveries,
+            subsets,
+            transitions,
+            work: 0,
+        }
     }
 
     /// Starts a document. Afresh, if earlier ones used much of the limit that this one is to have.
@@ -156,10 +171,27 @@ impl Automata {
             Model::Children(glushkov) => glushkov.successors(positions),
             _ => Successors { may_end: true, ..Successors::default() },
         };
-        // A state costs memory as well as time.
-        self.work += 100 + work as u64;
+        self.work += STATE_WORK + work as u64;
         self.states.push(State { model, successors, may_end });
         StateId(self.states.len() as u32 - 1)
+    }
+
+    /// The state after a child `name` that `from` does not allow. It allows whatever would be right if the
+    /// child were left out, or stood for an allowed one, or had its own place in the model.
+    pub fn recover(&mut self, from: StateId, name: &Label) -> StateId {
+        let State { model, ref successors, may_end } = self.states[from.0 as usize];
+        let Model::Children(glushkov) = &self.models[model] else { return from };
+        let own_places = glushkov.positions().filter(|&position| glushkov.name(position) == name);
+        let after = glushkov.successors(Some(&Vec::from_iter(own_places.chain(successors.iter().copied()))));
+        let mut successors = [successors, &after.positions[..]].concat();
+        successors.sort_unstable();
+        successors.dedup();
+        let may_end = may_end || after.may_end;
+        *self.recoveries.entry((model, successors.clone(), may_end)).or_insert_with(|| {
+            self.work += STATE_WORK + successors.len() as u64;
+            self.states.push(State { model, successors, may_end });
+            StateId(self.states.len() as u32 - 1)
+        })
     }
 
     pub fn may_end(&self, state: StateId) -> bool {
@@ -174,16 +206,15 @@ impl Automata {
         }
     }
 
-    /// The names of the children that may come next, in alphabetical order.
-    pub fn allowed(&self, state: StateId) -> Vec<Label> {
-        let State { model, successors, .. } = &self.states[state.0 as usize];
-        let mut names: Vec<Label> = match &self.models[*model] {
-            Model::Empty | Model::Any => Vec::new(),
-            Model::Mixed(names) => names.iter().cloned().collect(),
-            Model::Children(glushkov) => successors.iter().map(|&next| glushkov.name(next).clone()).collect(),
+    /// What may come next.
+    pub fn allowed(&self, state: StateId) -> Allowed {
+        let State { model, successors, may_end } = &self.states[state.0 as usize];
+        let children = match &self.models[*model] {
+            Model::Empty | Model::Any => Allowed::default(),
+            Model::Mixed(names) => Allowed::words(names),
+            Model::Children(glushkov) => Allowed::words(successors.iter().map(|&next| glushkov.name(next))),
         };
-        names.sort();
-        names.dedup();
-        names
+        let text = (self.text(state) == Text::Any).then(|| "text".into());
+        Allowed { phrases: text.into_iter().collect(), may_end: *may_end, ..children }
     }
 }

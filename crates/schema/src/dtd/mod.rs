@@ -1,5 +1,6 @@
 //! DTDs as a schema language. The XML parser reads them, since it needs their entities and defaults.
 
+mod attributes;
 mod automata;
 mod comparable;
 mod diagrams;
@@ -12,13 +13,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use dtdsim_core::Label;
+use dtdsim_core::remark::Remark;
 use dtdsim_xml::dtd::{Dtd, DtdLibrary};
 
 use self::typer::DtdTyper;
 use self::validator::DtdValidator;
 use crate::differences::Comparable;
 use crate::language::Registration;
-use crate::{Checks, Diagram, Language, Models, Typer};
+use crate::{Diagram, Language, Models, Typer, Validator};
 
 pub const REGISTRATION: Registration = Registration {
     extensions: &["dtd", "ent", "mod"],
@@ -36,6 +38,7 @@ impl Language for Dtd {
         self.declarations().fingerprint()
     }
 
+    /// Only the automata are kept from one document to the next.
     fn identity(&self) -> u64 {
         self.fingerprint()
     }
@@ -60,12 +63,16 @@ impl Language for Dtd {
         self
     }
 
-    fn typer(self: Arc<Self>, checks: Checks) -> Box<dyn Typer> {
-        let typer = DtdTyper::new(self.declarations().clone());
-        match checks {
-            Checks::None => Box::new(typer),
-            Checks::All => Box::new(DtdValidator::new(typer)),
-        }
+    fn typer(self: Arc<Self>) -> Box<dyn Typer> {
+        Box::new(DtdTyper::new(self.declarations().clone()))
+    }
+
+    fn validator(self: Arc<Self>) -> Box<dyn Validator> {
+        Box::new(DtdValidator::new(self))
+    }
+
+    fn remarks(&self) -> &[Remark] {
+        Dtd::remarks(self)
     }
 
     fn into_dtd(self: Arc<Self>) -> Option<Arc<Dtd>> {

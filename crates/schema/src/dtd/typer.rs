@@ -7,7 +7,7 @@ use dtdsim_xml::dtd::Declarations;
 use dtdsim_xml::{Element, Place, Prolog};
 
 use super::automata::{Automata, StateId, Transition};
-use crate::{Placement, Typer, Violation};
+use crate::{Placement, Typer};
 
 /// Gives each element its declaration and its position in its parent's content model.
 pub struct DtdTyper {
@@ -53,8 +53,4 @@ impl Typer for DtdTyper {
     }
 
     fn text(&mut self, _: &str, _: Place) {}
-
-    fn violations(&self) -> &[Violation] {
-        &[]
-    }
 }

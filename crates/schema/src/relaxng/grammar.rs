@@ -4,17 +4,18 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use dtdsim_core::Label;
+use dtdsim_core::remark::Remark;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Datatype, NameClass};
+use super::{Datatype, Literal, NameClass};
 
 /// A pattern of a grammar. Its parts have lower numbers than it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PatternId(pub(super) u32);
+pub struct PatternId(pub(crate) u32);
 
 /// An element pattern of a grammar. Where several fit an element, the lowest is preferred.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ElementId(pub(super) u32);
+pub struct ElementId(pub(crate) u32);
 
 impl PatternId {
     pub(crate) fn index(self) -> usize {
@@ -71,7 +72,7 @@ pub enum Pattern {
     /// Text whose words match a pattern.
     List(PatternId),
     /// One value of a datatype.
-    Value(Arc<Datatype>, String),
+    Value(Arc<Datatype>, Literal),
     /// The values of a datatype, less those that a pattern matches.
     Data(Arc<Datatype>, Option<PatternId>),
 }
@@ -111,13 +112,14 @@ pub struct Grammar {
     reachable: Vec<PatternId>,
     /// A hash of what the grammar says, whatever its syntax, files and order of definitions.
     pub(super) fingerprint: u64,
-    /// The fingerprint, with the library of each datatype.
+    /// The fingerprint, with the library of each datatype and the meaning of each value.
     pub(super) identity: u64,
+    pub(super) remarks: Vec<Remark>,
 }
 
 impl Grammar {
     /// Keeps the elements that `start` reaches, and numbers them by preference.
-    pub(super) fn new(patterns: Vec<Pattern>, elements: Vec<Element>, start: PatternId) -> Self {
+    pub(crate) fn new(patterns: Vec<Pattern>, elements: Vec<Element>, start: PatternId) -> Self {
         let mut grammar = Self {
             name: String::new(),
             patterns,
@@ -126,6 +128,7 @@ impl Grammar {
             reachable: Vec::new(),
             fingerprint: 0,
             identity: 0,
+            remarks: Vec::new(),
         };
         grammar.reachable = grammar.walk();
         let element_at = |&id: &PatternId| match grammar[id] {
@@ -139,7 +142,7 @@ impl Grammar {
         }
         grammar.elements = kept.into_iter().map(|(_, element)| element).collect();
         grammar.fingerprint = grammar.digest();
-        grammar.identity = xxh3_64_with_seed(grammar.libraries().as_bytes(), grammar.fingerprint);
+        grammar.identity = xxh3_64_with_seed(&grammar.libraries_and_meanings(), grammar.fingerprint);
         grammar
     }
 
@@ -178,13 +181,22 @@ impl Grammar {
         self.fingerprint.wrapping_add(element.map_or(0, |element| u64::from(element.0) + 1))
     }
 
-    /// The library of each datatype in use, a line each.
-    fn libraries(&self) -> String {
-        let library = |&id: &PatternId| match &self[id] {
-            Pattern::Value(datatype, _) | Pattern::Data(datatype, _) => Some([datatype.library(), "\n"]),
+    /// What validation depends on and the fingerprint leaves out.
+    fn libraries_and_meanings(&self) -> Vec<u8> {
+        let parts = |&id: &PatternId| match &self[id] {
+            Pattern::Value(datatype, literal) => {
+                Some([datatype.library().as_bytes(), literal.hidden_meaning(), b"\n"])
+            }
+            Pattern::Data(datatype, _) => Some([datatype.library().as_bytes(), b"", b"\n"]),
             _ => None,
         };
-        self.reachable.iter().filter_map(library).flatten().collect()
+        self.reachable.iter().filter_map(parts).flatten().flatten().copied().collect()
+    }
+
+    /// Whether any of its datatypes needs to know where a value stands.
+    pub(super) fn needs_context(&self) -> bool {
+        let needs = |&id: &PatternId| matches!(&self[id], Pattern::Value(datatype, _) | Pattern::Data(datatype, _) if datatype.needs_context());
+        self.reachable.iter().any(needs)
     }
 
     fn digest(&self) -> u64 {
@@ -208,7 +220,7 @@ impl Grammar {
                 Pattern::Join(operator, _) => operator.symbol().into(),
                 Pattern::OneOrMore(_) => "+".into(),
                 Pattern::List(_) => "list".into(),
-                Pattern::Value(datatype, value) => format!("value {datatype} {value}"),
+                Pattern::Value(datatype, literal) => format!("value {datatype} {}", literal.written),
                 Pattern::Data(datatype, _) => format!("data {datatype}"),
             };
             for part in parts {

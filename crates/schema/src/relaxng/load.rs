@@ -1,9 +1,9 @@
 //! Reading a schema's files: `include` and `externalRef` (sections 4.5 to 4.7).
 
-use std::path::Path;
 use std::sync::Arc;
 
 use dtdsim_core::limits::{GRAMMAR_BYTES, GRAMMAR_FILES, PATTERN_NESTING};
+use dtdsim_core::remark::{Remark, RemarkKind};
 use dtdsim_core::{Error, Label, Location};
 use dtdsim_files::{ExternalId, Resolver, Resource};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,14 +14,21 @@ use super::{Datatype, compact, xml_syntax};
 /// A datatype as a schema names it: library, name and parameters.
 type DatatypeName = (String, String, Vec<(String, String)>);
 
+/// What turns the offset of a [`Place`] into a line and column.
+pub(super) enum Positions {
+    Compact(Box<str>),
+    Xml(Vec<xml_syntax::Position>),
+}
+
 pub(super) struct Loader<'r> {
-    resolver: &'r Resolver,
-    files: Vec<(Resource, Box<str>)>,
+    pub resolver: &'r Resolver,
+    files: Vec<(Resource, Positions)>,
     /// The files being read, outermost first.
     open: Vec<usize>,
     bytes: usize,
     depth: usize,
     datatypes: FxHashMap<DatatypeName, Arc<Datatype>>,
+    pub remarks: Vec<Remark>,
 }
 
 impl<'r> Loader<'r> {
@@ -33,17 +40,20 @@ impl<'r> Loader<'r> {
             bytes: 0,
             depth: 0,
             datatypes: Default::default(),
+            remarks: Vec::new(),
         }
     }
 
     /// Parses `text`, which is in `resource`. Its names are in `namespace` unless it says otherwise.
     pub fn parse(&mut self, resource: &Resource, text: &str, namespace: Label) -> Result<Node> {
-        let file = self.files.len();
-        self.files.push((resource.clone(), text.into()));
+        let (file, is_xml) = (self.files.len(), text.trim_start().starts_with('<'));
+        self.files.push((resource.clone(), Positions::Compact(if is_xml { "" } else { text }.into())));
         self.open.push(file);
-        let is_xml = text.trim_start().starts_with('<');
-        let parse = if is_xml { xml_syntax::parse } else { compact::parse };
-        let node = parse(self, file, text, namespace);
+        let node = if is_xml {
+            xml_syntax::parse(self, file, resource, &namespace)
+        } else {
+            compact::parse(self, file, text, namespace)
+        };
         self.open.pop();
         node
     }
@@ -108,7 +118,20 @@ impl<'r> Loader<'r> {
         if let Some(known) = self.datatypes.get(&key) {
             return Ok(known.clone());
         }
-        let datatype = Datatype::new(library, name, &key.2).map_err(|cause| at.fault(cause))?;
+        let (datatype, breaches) = Datatype::new(library, name, &key.2).map_err(|cause| at.fault(cause))?;
+        for breach in breaches {
+            self.remarks.push(Remark::new(RemarkKind::Warning, breach.rule, self.location(at), breach.cause));
+        }
+        if !Datatype::knows(library) && !self.datatypes.keys().any(|(known, ..)| known == library) {
+            let detail =
+                format!("the datatype library {library} is unknown, so values of its types were not checked");
+            self.remarks.push(Remark::new(
+                RemarkKind::Unchecked,
+                "datatype-library",
+                self.location(at),
+                detail,
+            ));
+        }
         Ok(self.datatypes.entry(key).or_insert(datatype.into()).clone())
     }
 
@@ -122,14 +145,31 @@ impl<'r> Loader<'r> {
         self.depth -= 1;
     }
 
-    pub fn path(&self, at: Place) -> &Path {
-        self.files[at.file].0.path()
+    pub fn set_positions(&mut self, file: usize, positions: Positions) {
+        self.files[file].1 = positions;
+    }
+
+    /// Records that the schema has Schematron rules, unless it has been seen to.
+    pub fn note_schematron(&mut self, location: Location) {
+        if !self.remarks.iter().any(|remark| remark.kind == RemarkKind::Annotation) {
+            let detail = "the Schematron rules in this RELAX NG schema were not applied";
+            self.remarks.push(Remark::new(RemarkKind::Annotation, "embedded-schematron", location, detail));
+        }
+    }
+
+    pub fn location(&self, at: Place) -> Location {
+        match &self.files[at.file] {
+            (resource, Positions::Compact(text)) => Location::in_text(resource.path(), text, at.offset),
+            (resource, Positions::Xml(positions)) => {
+                let (line, column) = positions[at.offset];
+                Location::new(resource.path(), line, column)
+            }
+        }
     }
 
     /// Gives `fault` its file, line and column.
     pub fn locate(&self, fault: Fault) -> Error {
-        let (resource, text) = &self.files[fault.at.file];
-        fault.error.at(Location::in_text(resource.path(), text, fault.at.offset))
+        fault.error.at(self.location(fault.at))
     }
 }
 

@@ -16,16 +16,17 @@ mod xml_syntax;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use dtdsim_core::{Label, Result, syntax as xml};
+use dtdsim_core::remark::Remark;
+use dtdsim_core::{Label, Result};
 use dtdsim_files::{Resolver, Resource};
 
 use self::load::Loader;
-use self::matching::GrammarTyper;
+use self::matching::{GrammarTyper, GrammarValidator};
 use crate::differences::Comparable;
 use crate::language::Registration;
-use crate::{Checks, Diagram, Language, Typer};
+use crate::{Diagram, Language, Typer, Validator};
 
-pub use datatype::Datatype;
+pub use datatype::{Context, Datatype, Literal};
 pub use grammar::{Element, ElementId, Grammar, Operator, Pattern, PatternId};
 pub use name_class::{ExpandedName, NameClass};
 
@@ -33,6 +34,10 @@ pub use name_class::{ExpandedName, NameClass};
 pub const NAMESPACE: &str = "http://relaxng.org/ns/structure/1.0";
 /// The namespace of W3C XML Schema, which is known only to be declined.
 pub const XSD_NAMESPACE: &str = "http://www.w3.org/2001/XMLSchema";
+
+/// The namespaces of ISO Schematron and of its forerunner.
+pub(crate) const SCHEMATRON_NAMESPACES: [&str; 2] =
+    ["http://purl.oclc.org/dsdl/schematron", "http://www.ascc.net/xml/schematron"];
 
 pub(crate) const REGISTRATION: Registration = Registration {
     extensions: &["rng", "rnc"],
@@ -48,6 +53,7 @@ impl Grammar {
             let definitions = scope::resolve(&mut root)?;
             let (mut grammar, places) = simplify::simplify(&root, &definitions)?;
             grammar.name = resource.path().file_name().unwrap_or_default().to_string_lossy().into();
+            grammar.remarks = std::mem::take(&mut loader.remarks);
             restrictions::check(&grammar, &places).map(|()| grammar)
         });
         grammar.map_err(|fault| loader.locate(fault))
@@ -79,14 +85,17 @@ impl Language for Grammar {
         self
     }
 
-    fn typer(self: Arc<Self>, checks: Checks) -> Box<dyn Typer> {
-        Box::new(GrammarTyper::new(self, checks))
+    fn typer(self: Arc<Self>) -> Box<dyn Typer> {
+        Box::new(GrammarTyper::new(self))
     }
-}
 
-/// NCName: a name without a colon.
-fn is_local_name(text: &str) -> bool {
-    xml::is_name(text) && !text.contains(':')
+    fn validator(self: Arc<Self>) -> Box<dyn Validator> {
+        Box::new(GrammarValidator::new(self))
+    }
+
+    fn remarks(&self) -> &[Remark] {
+        &self.remarks
+    }
 }
 
 #[cfg(test)]

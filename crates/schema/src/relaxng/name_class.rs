@@ -18,6 +18,17 @@ impl ExpandedName {
     pub fn new(namespace: Label, local: &str) -> Self {
         Self { local: Label::new(local), namespace }
     }
+
+    /// Its local name, with the prefix that documents give it if its namespace has a customary one.
+    pub fn usual_spelling(&self) -> String {
+        let prefix = match self.namespace.as_str() {
+            roxmltree::NS_XML_URI => "xml:",
+            "http://www.w3.org/1999/xlink" => "xlink:",
+            "http://www.w3.org/2001/XMLSchema-instance" => "xsi:",
+            _ => "",
+        };
+        format!("{prefix}{}", self.local)
+    }
 }
 
 /// The names that an element or attribute pattern matches.

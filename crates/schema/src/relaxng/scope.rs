@@ -37,8 +37,8 @@ impl Scopes {
             }
             Kind::OneOrMore(inner) | Kind::List(inner) | Kind::Data(_, Some(inner)) => self.resolve(inner)?,
             Kind::Join(_, nodes) => nodes.iter_mut().try_for_each(|node| self.resolve(node))?,
-            Kind::Value(datatype, value) if !datatype.allows(value) => {
-                return Err(at.fault(format!("'{value}' is not a value of type {datatype}")));
+            Kind::Value(datatype, literal) if !literal.is_valid() => {
+                return Err(at.fault(format!("'{}' is not a value of type {datatype}", literal.written)));
             }
             Kind::Reference { name, is_parent } => node.kind = Kind::Link(self.find(at, name, *is_parent)?),
             Kind::Grammar(parts) => node.kind = Kind::Link(self.grammar(at, std::mem::take(parts))?),

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use dtdsim_core::Label;
 
-use super::{Datatype, NameClass, Operator};
+use super::{Datatype, Literal, NameClass, Operator};
 
-/// A byte of one of the files read.
+/// A place in one of the files read: a byte of compact syntax, or the number of a position in XML.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Place {
+pub struct Place {
     pub file: usize,
     pub offset: usize,
 }
 
 /// What is wrong with a schema, and where.
-pub(super) struct Fault {
+pub struct Fault {
     pub at: Place,
     pub error: dtdsim_core::Error,
 }
@@ -45,7 +45,7 @@ pub(super) enum Kind {
     Join(Operator, Vec<Node>),
     OneOrMore(Box<Node>),
     List(Box<Node>),
-    Value(Arc<Datatype>, String),
+    Value(Arc<Datatype>, Literal),
     Data(Arc<Datatype>, Option<Box<Node>>),
     Reference {
         name: Label,

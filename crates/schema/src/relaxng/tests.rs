@@ -1,9 +1,8 @@
-use std::path::Path;
-
 use super::*;
 
 fn parse(text: &str) -> Result<Grammar> {
-    Grammar::parse(&Resolver::default(), &Resource::named(Path::new("s")), text)
+    let resolver = Resolver::default();
+    Grammar::parse(&resolver, &resolver.named(&resolver.hold("s", text.to_owned())), text)
 }
 
 /// `inside` as the content of a root element in the XML syntax.
@@ -140,7 +139,7 @@ fn values_are_judged_by_their_datatypes() {
     ];
     for (pattern, good, bad) in cases {
         let grammar = parse(&format!("element a {{ {pattern} }}")).unwrap();
-        let matches = |text| grammar.matches(grammar[ElementId(0)].content, text);
+        let matches = |text| grammar.matches(grammar[ElementId(0)].content, text, &());
         good.iter().for_each(|text| assert!(matches(text), "{pattern} refuses {text:?}"));
         bad.iter().for_each(|text| assert!(!matches(text), "{pattern} allows {text:?}"));
     }

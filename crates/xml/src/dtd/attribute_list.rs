@@ -1,73 +1,25 @@
-//! ATTLIST declarations.
+//! Parsing ATTLIST declarations.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use dtdsim_core::sync::Cache;
 use dtdsim_core::syntax::{self, QualifiedName};
 use dtdsim_core::{Error, Label, Result};
-use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::AttributeValues;
+use super::attributes::Run;
 use super::parser::Parser;
-
-/// One attribute of an ATTLIST.
-#[derive(Clone, Debug)]
-pub struct AttributeDeclaration {
-    pub name: QualifiedName,
-    pub kind: AttributeKind,
-    pub default: Option<Box<str>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AttributeKind {
-    Text,
-    Id,
-    /// Any other type: like an ID, its white space is collapsed.
-    Tokens,
-}
-
-/// Attributes that are declared together.
-type Run = Arc<[AttributeDeclaration]>;
+use super::{AttributeDeclaration, AttributeKind, AttributeValues, Enumeration, Presence};
 
 /// The attributes in parameter entities, by a hash of their text, or `None` where it is not just attributes.
 ///
 /// Large DTDs give hundreds of elements the same attributes, and related DTDs share most of them.
 pub type KnownAttributes = Cache<u128, Option<Run>, 8192>;
 
-/// The attributes that one subset declares for one element.
-#[derive(Debug, Default)]
-pub struct AttributeList {
-    runs: Vec<Run>,
-    defaults: OnceLock<Vec<AttributeDeclaration>>,
-}
-
-impl AttributeList {
-    /// Of two with one name, the first holds.
-    pub fn find(&self, name: &Label) -> Option<&AttributeDeclaration> {
-        self.all().find(|declared| declared.name.qualified == *name)
-    }
-
-    /// Those that hold and have a default, but for namespace declarations.
-    pub fn defaults(&self) -> &[AttributeDeclaration] {
-        self.defaults.get_or_init(|| {
-            let mut seen = FxHashSet::default();
-            let holding = self.all().filter(|declared| seen.insert(&declared.name.qualified));
-            holding
-                .filter(|declared| declared.default.is_some() && declared.name.binds.is_none())
-                .cloned()
-                .collect()
-        })
-    }
-
-    fn all(&self) -> impl Iterator<Item = &AttributeDeclaration> {
-        self.runs.iter().flat_map(|run| run.iter())
-    }
-}
-
 impl Parser<'_> {
     /// AttlistDecl ::= '<!ATTLIST' S Name (S AttDef)* S? '>'
     pub(super) fn attribute_list(&mut self) -> Result<()> {
+        let origin = Arc::new(self.origin());
         let element = Label::new(self.input.name()?);
         let (mut runs, mut written) = (Vec::new(), Vec::new());
         while self.space()? && self.input.peek() != Some(b'>') {
@@ -84,7 +36,8 @@ impl Parser<'_> {
                 self.subset.bindings.entry(element.clone()).or_default().insert(0, (prefix, Label::new(uri)));
             }
         }
-        self.subset.attributes.entry(element).or_default().runs.append(&mut runs);
+        let list = self.subset.attributes.entry(element).or_default();
+        list.runs.extend(runs.into_iter().map(|run| (run, origin.clone())));
         Ok(())
     }
 
@@ -115,7 +68,8 @@ impl Parser<'_> {
         self.required_space()?;
         let kind = self.attribute_type()?;
         self.required_space()?;
-        Ok(AttributeDeclaration { name, kind, default: self.attribute_default(kind)? })
+        let (presence, default) = self.attribute_default(&kind)?;
+        Ok(AttributeDeclaration { name, kind, presence, default })
     }
 
     /// AttType ::= 'CDATA' | TokenizedType | 'NOTATION' S '(' Name ('|' Name)* ')' | '(' Nmtoken ('|' Nmtoken)* ')'
@@ -124,46 +78,79 @@ impl Parser<'_> {
         let kind = match keyword {
             "CDATA" => AttributeKind::Text,
             "ID" => AttributeKind::Id,
-            "IDREF" | "IDREFS" | "ENTITY" | "ENTITIES" | "NMTOKEN" | "NMTOKENS" => AttributeKind::Tokens,
+            "IDREF" => AttributeKind::IdRef,
+            "IDREFS" => AttributeKind::IdRefs,
+            "ENTITY" => AttributeKind::Entity,
+            "ENTITIES" => AttributeKind::Entities,
+            "NMTOKEN" => AttributeKind::NameToken,
+            "NMTOKENS" => AttributeKind::NameTokens,
             "NOTATION" => {
                 self.input.expect("NOTATION")?;
                 self.required_space()?;
-                return self.enumeration(syntax::leading_name);
+                return self.enumeration(syntax::leading_name).map(AttributeKind::Notation);
             }
-            "" => return self.enumeration(syntax::leading_token),
+            "" => return self.enumeration(syntax::leading_token).map(AttributeKind::Enumeration),
             _ => return Err(self.input.expected("an attribute type such as CDATA")),
         };
         self.input.advance(keyword.len());
         Ok(kind)
     }
 
-    fn enumeration(&mut self, leading: fn(&str) -> &str) -> Result<AttributeKind> {
+    fn enumeration(&mut self, leading: fn(&str) -> &str) -> Result<Enumeration> {
         self.input.expect("(")?;
+        self.value.clear();
         loop {
             self.space()?;
-            self.input.word(leading, "a name")?;
+            self.value.push_str(self.input.word(leading, "a name")?);
             self.space()?;
             if !self.input.eat("|") {
-                return self.input.expect(")").map(|()| AttributeKind::Tokens);
+                return self.input.expect(")").map(|()| Enumeration::new(&self.value));
             }
+            self.value.push(Enumeration::SEPARATOR);
         }
     }
 
     /// DefaultDecl ::= '#REQUIRED' | '#IMPLIED' | (('#FIXED' S)? AttValue)
-    fn attribute_default(&mut self, kind: AttributeKind) -> Result<Option<Box<str>>> {
-        if self.input.eat("#IMPLIED") || self.input.eat("#REQUIRED") {
-            return Ok(None);
+    fn attribute_default(&mut self, kind: &AttributeKind) -> Result<(Presence, Option<Box<str>>)> {
+        if self.input.eat("#IMPLIED") {
+            return Ok((Presence::Optional, None));
         }
-        if self.input.eat("#FIXED") {
+        if self.input.eat("#REQUIRED") {
+            return Ok((Presence::Required, None));
+        }
+        let presence = if self.input.eat("#FIXED") { Presence::Fixed } else { Presence::Optional };
+        if presence == Presence::Fixed {
             self.required_space()?;
         }
-        let entity = |name: &str| match self.subset.entities.get(name) {
-            None if !self.reaches_outside => {
-                Err(Error::malformed(format!("the entity &{name}; is not declared yet")))
+        let mut undeclared = None;
+        let entity = |name: &str| {
+            let found = self.subset.entities.get(name);
+            if found.is_none() {
+                undeclared.get_or_insert_with(|| format!("the entity &{name}; is not declared yet"));
             }
-            found => Ok(found),
+            Ok(found)
         };
         let value = AttributeValues { entity, budget: &mut self.budget }.normalise(self.input.quoted()?)?;
-        Ok(Some(if kind == AttributeKind::Text { value } else { syntax::collapse_space(&value) }.into()))
+        match undeclared {
+            Some(cause) if !self.reaches_outside => return Err(Error::malformed(cause)),
+            // An external subset serves many documents, whose internal subsets may declare the entity.
+            Some(cause) if self.earlier.is_none() && !self.lacks_module() => {
+                self.breach("undeclared-entity", cause)
+            }
+            _ => {}
+        }
+        let value = if matches!(kind, AttributeKind::Text) { value } else { without_spare_spaces(&value) };
+        Ok((presence, Some(value.into())))
     }
+}
+
+/// Whether `value` has a space at either end, or two in a row.
+#[inline]
+pub fn has_spare_spaces(value: &str) -> bool {
+    value.contains(' ') && (value.contains("  ") || value.trim_matches(' ') != value)
+}
+
+/// What a value of a type other than CDATA stands for. Other white space came by a reference, and stays.
+pub fn without_spare_spaces(value: &str) -> String {
+    Vec::from_iter(value.split(' ').filter(|word| !word.is_empty())).join(" ")
 }

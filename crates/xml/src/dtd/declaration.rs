@@ -11,15 +11,23 @@ use super::{Entity, EntityValue, Parameter};
 use crate::dtd::{Content, Particle};
 
 /// A parenthesis that is open in a content model.
-#[derive(Default)]
 struct Group {
+    /// The frame in which it opened.
+    frame: usize,
     operands: usize,
     separator: Option<char>,
+}
+
+impl Group {
+    fn new(frame: usize) -> Self {
+        Self { frame, operands: 0, separator: None }
+    }
 }
 
 impl Parser<'_> {
     /// markupdecl ::= elementdecl | AttlistDecl | EntityDecl | NotationDecl
     pub(super) fn markup_declaration(&mut self) -> Result<()> {
+        let frame = self.input.current.serial;
         let body = if self.input.eat("<!ELEMENT") {
             Self::element
         } else if self.input.eat("<!ATTLIST") {
@@ -34,29 +42,33 @@ impl Parser<'_> {
         self.required_space()?;
         body(self)?;
         self.space()?;
-        self.input.expect(">")
+        self.input.expect(">")?;
+        self.check_nesting(frame, "a declaration");
+        Ok(())
     }
 
     /// elementdecl ::= '<!ELEMENT' S Name S ('EMPTY' | 'ANY' | Mixed | children) S? '>'
     fn element(&mut self) -> Result<()> {
+        let origin = self.origin();
         let name = Label::new(self.input.name()?);
         self.required_space()?;
+        let frame = self.input.current.serial;
         let content = if self.input.eat("EMPTY") {
             Content::Empty
         } else if self.input.eat("ANY") {
             Content::Any
         } else if self.input.eat("(") {
             self.space()?;
-            if self.input.eat("#PCDATA") { self.mixed()? } else { self.children()? }
+            if self.input.eat("#PCDATA") { self.mixed(frame)? } else { self.children(frame)? }
         } else {
             return Err(self.input.expected("EMPTY, ANY or ("));
         };
-        self.subset.elements.push((name, Arc::new(content)));
+        self.subset.elements.push((name, Arc::new(content), origin));
         Ok(())
     }
 
     /// Mixed ::= '(' S? '#PCDATA' (S? '|' S? Name)* S? ')*' | '(' S? '#PCDATA' S? ')'
-    fn mixed(&mut self) -> Result<Content> {
+    fn mixed(&mut self, frame: usize) -> Result<Content> {
         let mut names = Vec::new();
         self.space()?;
         while self.input.eat("|") {
@@ -67,14 +79,15 @@ impl Parser<'_> {
         if !self.input.eat(")*") {
             self.input.expect(if names.is_empty() { ")" } else { ")*" })?;
         }
+        self.check_nesting(frame, "a group");
         Ok(Content::Mixed(names))
     }
 
     /// children ::= (choice | seq) ('?' | '*' | '+')?
     /// cp ::= (Name | choice | seq) ('?' | '*' | '+')?
-    fn children(&mut self) -> Result<Content> {
+    fn children(&mut self, frame: usize) -> Result<Content> {
         let mut particles = Vec::new();
-        let mut open = vec![Group::default()];
+        let mut open = vec![Group::new(frame)];
         loop {
             if particles.len() + open.len() > limits::CONTENT_MODEL_SIZE {
                 let limit = limits::CONTENT_MODEL_SIZE;
@@ -82,7 +95,7 @@ impl Parser<'_> {
             }
             self.space()?;
             if self.input.eat("(") {
-                open.push(Group::default());
+                open.push(Group::new(self.input.current.serial));
                 continue;
             }
             particles.push(Particle::Name(Label::new(self.input.word(syntax::leading_name, "a name or (")?)));
@@ -95,6 +108,7 @@ impl Parser<'_> {
                     self.separator(group)?;
                     break;
                 }
+                self.check_nesting(group.frame, "a group");
                 let combine =
                     if group.separator == Some('|') { Particle::Choice } else { Particle::Sequence };
                 particles.push(combine(group.operands));
@@ -142,7 +156,8 @@ impl Parser<'_> {
             let (base, id) = (self.input.base().folder(), self.external_id()?);
             if self.space()? && !is_parameter && self.input.eat("NDATA") {
                 self.required_space()?;
-                self.input.name()?;
+                let used = (Label::new(self.input.name()?), self.origin());
+                self.subset.notations_used.push(used);
                 EntityValue::Unparsed
             } else {
                 EntityValue::External { id, base }
@@ -168,7 +183,13 @@ impl Parser<'_> {
             // A quote that comes from a parameter entity ends nothing.
             let end = if self.input.depth() == depth { quote } else { b'%' };
             let plain = memchr::memchr3(b'%', b'&', end, rest.as_bytes()).unwrap_or(rest.len());
-            self.value.push_str(&rest[..plain]);
+            let written = &rest[..plain];
+            if self.input.current.file.is_some() && written.contains('\r') {
+                // Section 2.11. In an entity's replacement text, a CR came by a reference and stays.
+                self.value.push_str(&written.replace("\r\n", "\n").replace('\r', "\n"));
+            } else {
+                self.value.push_str(written);
+            }
             self.input.advance(plain);
             match self.input.peek() {
                 None => drop(self.input.pop()),
@@ -192,7 +213,8 @@ impl Parser<'_> {
 
     /// NotationDecl ::= '<!NOTATION' S Name S (ExternalID | 'PUBLIC' S PubidLiteral) S? '>'
     fn notation(&mut self) -> Result<()> {
-        self.input.name()?;
+        let origin = self.origin();
+        self.subset.notations.push((Label::new(self.input.name()?), origin));
         self.required_space()?;
         let is_public = self.public_id()?.is_some();
         let has_space = self.space()?;

@@ -14,18 +14,38 @@ pub struct Frame {
     pub at: usize,
     /// The parameter entity that this is, if any.
     pub entity: Option<Arc<Parameter>>,
-    /// The file that this is, and where in it the text starts; `None` for an internal entity.
-    pub file: Option<Box<(Resource, Location)>>,
+    /// The file that this is; `None` for an internal entity.
+    pub file: Option<Box<File>>,
+    /// Tells it from every other frame, even of the same entity.
+    pub serial: usize,
     /// Whether this lies outside the document, where the rules are wider.
     pub is_outside: bool,
     /// Whether it was referred to inside a declaration, and so may end inside one.
     pub is_inline: bool,
 }
 
+/// The file of a frame. Its lines are counted as far as they have been asked for.
+pub struct File {
+    resource: Resource,
+    counted: usize,
+    location: Location,
+}
+
+impl File {
+    /// `resource`, in which the frame's text starts at `start`.
+    pub fn new(resource: Resource, start: Location) -> Box<Self> {
+        Box::new(Self { resource, counted: 0, location: start })
+    }
+
+    pub fn whole(resource: &Resource) -> Box<Self> {
+        Self::new(resource.clone(), Location::new(resource.path(), 1, 1))
+    }
+}
+
 impl Frame {
     /// `text`, as part of the document itself.
     pub fn of(text: Arc<str>) -> Self {
-        Self { text, at: 0, entity: None, file: None, is_outside: false, is_inline: false }
+        Self { text, at: 0, entity: None, file: None, serial: 0, is_outside: false, is_inline: false }
     }
 }
 
@@ -33,11 +53,12 @@ impl Frame {
 pub struct Input {
     pub current: Frame,
     outer: Vec<Frame>,
+    pushed: usize,
 }
 
 impl Input {
     pub fn new(file: Frame) -> Self {
-        Self { current: file, outer: Vec::new() }
+        Self { current: file, outer: Vec::new(), pushed: 0 }
     }
 
     pub fn depth(&self) -> usize {
@@ -45,7 +66,8 @@ impl Input {
     }
 
     pub fn push(&mut self, frame: Frame) {
-        self.outer.push(std::mem::replace(&mut self.current, frame));
+        self.pushed += 1;
+        self.outer.push(std::mem::replace(&mut self.current, Frame { serial: self.pushed, ..frame }));
     }
 
     /// Leaves the innermost frame, unless it is the only one.
@@ -61,27 +83,31 @@ impl Input {
         self.frames().flat_map(|frame| &frame.entity).any(|open| Arc::ptr_eq(open, entity))
     }
 
-    fn innermost_file(&self) -> (&Frame, &Resource, &Location) {
-        (self.frames().find_map(|frame| frame.file.as_deref().map(|(file, start)| (frame, file, start))))
-            .expect("the outermost frame is a file")
-    }
-
     /// The file against which relative paths resolve.
     pub fn base(&self) -> &Resource {
-        self.innermost_file().1
+        &self.frames().find_map(|frame| frame.file.as_ref()).expect("the outermost frame is a file").resource
+    }
+
+    /// The place reached in the innermost file.
+    pub fn location(&mut self) -> Location {
+        let mut frames = std::iter::once(&mut self.current).chain(self.outer.iter_mut().rev());
+        let innermost =
+            frames.find_map(|frame| Some((frame.file.as_mut()?, &frame.text.as_bytes()[..frame.at])));
+        let (file, read) = innermost.expect("the outermost frame is a file");
+        file.location.advance(&read[file.counted..]);
+        file.counted = read.len();
+        file.location.clone()
     }
 
     /// Places `error` in the innermost file, and names the entities between there and the fault.
-    pub fn locate(&self, error: Error) -> Error {
+    pub fn locate(&mut self, error: Error) -> Error {
         if error.location().is_some() {
             return error;
         }
-        let (frame, _, start) = self.innermost_file();
-        let mut location = start.clone();
-        location.advance(&frame.text.as_bytes()[..frame.at]);
+        let location = self.location();
         let entities = self.frames().take_while(|frame| frame.file.is_none()).flat_map(|frame| &frame.entity);
         let through: String = entities.map(|entity| format!(", in %{};", entity.name)).collect();
-        Error::new(error.kind(), format!("{}{through}", error.cause())).at(location)
+        error.reworded(|cause| format!("{cause}{through}")).at(location)
     }
 
     #[inline]

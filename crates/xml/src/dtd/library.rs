@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dtdsim_core::sync::Cache;
-use dtdsim_core::{ErrorKind, Location, Result};
+use dtdsim_core::{Location, Result};
 use dtdsim_files::{ExternalId, Resolver, Resource};
 
 use super::Declarations;
@@ -104,7 +104,7 @@ impl DtdLibrary {
         };
         let own = match file.map(|file| self.external_subset(resolver, &file, &internal)).transpose() {
             // Choosing a schema is the way past a DTD that is broken, or SGML.
-            Err(error) if error.kind() != ErrorKind::Usage && !matches!(self.policy, DtdPolicy::AsSchema) => {
+            Err(error) if !error.ends_the_run() && !matches!(self.policy, DtdPolicy::AsSchema) => {
                 resolver.diagnostics().note(format!("going on without a DTD: {error}"));
                 None
             }
@@ -115,12 +115,19 @@ impl DtdLibrary {
         let declarations = match &external {
             None => internal.declarations(),
             Some(external) if internal.elements.is_empty() => external.declarations(),
-            Some(external) => {
-                Arc::new(Declarations::new(internal.elements.iter().chain(&external.elements).cloned()))
-            }
+            Some(external) => Arc::new(Declarations::new(internal.contents().chain(external.contents()))),
         };
         let subsets = std::iter::once(Arc::new(internal)).chain(external).collect();
-        Ok((Arc::new(Dtd { doctype: Some(doctype), subsets, declarations, lacks_external_subset }), len))
+        Ok((
+            Arc::new(Dtd {
+                doctype: Some(doctype),
+                subsets,
+                declarations,
+                lacks_external_subset,
+                ..Dtd::default()
+            }),
+            len,
+        ))
     }
 
     fn external_subset(

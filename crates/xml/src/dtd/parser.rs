@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use dtdsim_core::limits::{self, ExpansionBudget};
+use dtdsim_core::remark::{Remark, RemarkKind};
 use dtdsim_core::syntax;
 use dtdsim_core::{Error, ErrorKind, Label, Location, Result};
 use dtdsim_files::{Resolver, Resource};
@@ -10,9 +11,10 @@ use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 
 use super::attribute_list::KnownAttributes;
+use super::constraints::MOST_REMARKS;
 use super::files::{find_part, read_module};
-use super::input::{Frame, Input};
-use super::{Doctype, EntityValue, Parameter, Subset};
+use super::input::{File, Frame, Input};
+use super::{Doctype, EntityValue, Origin, Parameter, Subset};
 
 /// Parses one subset.
 pub struct Parser<'p> {
@@ -27,7 +29,7 @@ pub struct Parser<'p> {
     pub(super) has_gap: bool,
     /// Whether there is more to the DTD than the document itself holds.
     pub(super) reaches_outside: bool,
-    /// Room in which to expand an entity's value.
+    /// Room in which to expand an entity's value, or to gather an enumeration.
     pub(super) value: String,
     files: FxHashMap<Resource, (Arc<str>, usize)>,
 }
@@ -41,7 +43,7 @@ impl<'p> Parser<'p> {
         document: &Resource,
         start: Location,
     ) -> Result<(Doctype, Subset, usize)> {
-        let frame = Frame { file: Some(Box::new((document.clone(), start))), ..Frame::of(text.into()) };
+        let frame = Frame { file: Some(File::new(document.clone(), start)), ..Frame::of(text.into()) };
         let mut parser = Self::new(resolver, known, frame, None);
         let doctype = parser.doctype_declaration().map_err(|error| parser.input.locate(error))?;
         Ok((doctype, parser.subset, parser.input.current.at))
@@ -55,7 +57,7 @@ impl<'p> Parser<'p> {
         internal: &'p Subset,
     ) -> Result<Subset> {
         let (text, at) = read_module(resolver, file)?;
-        let file = Some(Box::new((file.clone(), Location::new(file.path(), 1, 1))));
+        let file = Some(File::whole(file));
         let frame = Frame { at, file, is_outside: true, ..Frame::of(text) };
         let mut parser = Self::new(resolver, known, frame, Some(internal));
         parser.declarations().map_err(|error| parser.input.locate(error))?;
@@ -94,6 +96,7 @@ impl<'p> Parser<'p> {
 
     /// doctypedecl ::= '<!DOCTYPE' S Name (S ExternalID)? S? ('[' intSubset ']' S?)? '>'
     fn doctype_declaration(&mut self) -> Result<Doctype> {
+        let start = self.input.location();
         self.input.expect("<!DOCTYPE")?;
         self.required_space()?;
         let root = Label::new(self.input.name()?);
@@ -107,19 +110,21 @@ impl<'p> Parser<'p> {
             self.input.eat_space();
         }
         self.input.expect(">")?;
-        Ok(Doctype { root, id })
+        Ok(Doctype { root, id, start })
     }
 
     /// extSubsetDecl ::= (markupdecl | conditionalSect | PEReference | S)*
     fn declarations(&mut self) -> Result<()> {
-        // For each open INCLUDE section, how deep in entities it opened.
-        let mut sections: Vec<usize> = Vec::new();
+        // For each open INCLUDE section, how deep in entities it opened, and in which frame.
+        let mut sections: Vec<(usize, usize)> = Vec::new();
         loop {
             self.input.eat_space();
             let (rest, depth, is_outside) =
                 (self.input.rest(), self.input.depth(), self.input.current.is_outside);
             if rest.is_empty() {
-                if !self.input.current.is_inline && sections.last().is_some_and(|&opened| opened >= depth) {
+                if !self.input.current.is_inline
+                    && sections.last().is_some_and(|&(opened, _)| opened >= depth)
+                {
                     return Err(self.input.expected("]]> to end a conditional section"));
                 }
                 if !self.input.pop() {
@@ -134,11 +139,12 @@ impl<'p> Parser<'p> {
             } else if rest.starts_with("<?") {
                 self.instruction()?;
             } else if is_outside && self.input.eat("<![") {
+                let frame = self.input.current.serial;
                 if self.conditional_section()? {
-                    sections.push(depth);
+                    sections.push((depth, frame));
                 }
-            } else if !sections.is_empty() && self.input.eat("]]>") {
-                sections.pop();
+            } else if let Some((_, frame)) = sections.pop_if(|_| self.input.eat("]]>")) {
+                self.check_nesting(frame, "a conditional section");
             } else {
                 self.declaration_or_gap()?;
             }
@@ -190,6 +196,7 @@ impl<'p> Parser<'p> {
     /// Says whether the section is included, and otherwise consumes it.
     fn conditional_section(&mut self) -> Result<bool> {
         self.has_gap = false;
+        let frame = self.input.current.serial;
         self.space()?;
         let is_included = self.input.eat("INCLUDE");
         if !is_included && !self.input.eat("IGNORE") && !self.has_gap {
@@ -197,6 +204,7 @@ impl<'p> Parser<'p> {
         }
         self.space()?;
         self.input.expect("[")?;
+        self.check_nesting(frame, "the opening of a conditional section");
         let mut open = usize::from(!is_included);
         while open > 0 {
             let rest = self.input.rest().as_bytes();
@@ -271,18 +279,19 @@ impl<'p> Parser<'p> {
             EntityValue::Internal(text) => (text.clone(), 0, None),
             EntityValue::External { id, base } => {
                 let Some(file) = find_part(self.resolver, id, base, "a module of a DTD")? else {
+                    let detail = format!("its module {} was not found, so try --catalog", id.system);
+                    self.remark(RemarkKind::Unchecked, "missing-module", detail);
                     (self.has_gap, self.subset.lacks_module) = (true, true);
                     return Ok(());
                 };
                 let (text, at) = self.module(&file)?;
-                let start = Location::new(file.path(), 1, 1);
-                (text, at, Some(Box::new((file, start))))
+                (text, at, Some(File::whole(&file)))
             }
             EntityValue::Unparsed => return Ok(()),
         };
         self.budget.spend(text.len() + if file.is_some() { ExpansionBudget::REOPENING } else { 0 })?;
         let is_outside = self.input.current.is_outside || file.is_some();
-        self.input.push(Frame { text, at, entity: Some(parameter), file, is_outside, is_inline });
+        self.input.push(Frame { text, at, entity: Some(parameter), file, is_outside, is_inline, serial: 0 });
         Ok(())
     }
 
@@ -294,15 +303,47 @@ impl<'p> Parser<'p> {
 
     /// Only validity asks that it be declared, so the DTD is used without it.
     fn undeclared_parameter(&mut self, name: String) {
-        let is_explained =
-            self.subset.lacks_module || self.earlier.is_some_and(|earlier| earlier.lacks_module);
-        if !is_explained {
+        if !self.lacks_module() {
+            self.breach("undeclared-entity", format!("the entity %{name}; is not declared"));
             let note =
                 self.input.locate(Error::malformed(format!("%{name}; is not declared, so it was left out")));
             self.resolver.diagnostics().note_on(format!("undeclared %{name};"), note.to_string());
             self.subset.has_undeclared = true;
         }
         (self.has_gap, self.subset.lacks_module) = (true, true);
+    }
+
+    pub(super) fn lacks_module(&self) -> bool {
+        self.subset.lacks_module || self.earlier.is_some_and(|earlier| earlier.lacks_module)
+    }
+
+    /// Where the declaration that is being parsed stands.
+    pub(super) fn origin(&mut self) -> Origin {
+        let is_outside = self.input.current.is_outside || self.input.depth() > 0;
+        Origin { location: self.input.location(), is_outside }
+    }
+
+    /// The three constraints of proper nesting: `what` has just ended, and must have started in this `frame`.
+    #[inline]
+    pub(super) fn check_nesting(&mut self, frame: usize, what: &str) {
+        if frame != self.input.current.serial {
+            self.breach(
+                "entity-nesting",
+                format!("{what} lies partly inside a parameter entity and partly outside it"),
+            );
+        }
+    }
+
+    /// The DTD breaks a validity constraint here.
+    #[cold]
+    pub(super) fn breach(&mut self, rule: &'static str, detail: String) {
+        self.remark(RemarkKind::Invalidating, rule, detail);
+    }
+
+    fn remark(&mut self, kind: RemarkKind, rule: &'static str, detail: String) {
+        if self.subset.remarks.len() < MOST_REMARKS {
+            self.subset.remarks.push(Remark::new(kind, rule, self.input.location(), detail));
+        }
     }
 
     fn module(&mut self, file: &Resource) -> Result<(Arc<str>, usize)> {

@@ -1,10 +1,10 @@
 //! The tokens of the compact syntax.
 
+use dtdsim_datatypes::is_local_name;
 use std::fmt;
 
 use dtdsim_core::syntax::is_name_char;
 
-use crate::relaxng::is_local_name;
 use crate::relaxng::syntax::{Place, Result};
 
 const KEYWORDS: [&str; 19] = [

@@ -1,15 +1,18 @@
 //! The compact syntax. The rules above the functions are those of its appendix A.
 
 mod lexer;
+mod tokens;
 
 use dtdsim_core::Label;
+use dtdsim_datatypes::Prefixes;
 use rustc_hash::FxHashMap;
 
 use self::lexer::Token::{self, AnyIn, End, Identifier, Keyword, Literal, Prefixed, Symbol};
+use self::tokens::unexpected;
 use super::datatype::XSD_LIBRARY;
 use super::load::Loader;
 use super::syntax::{Definition, Fault, Kind, Node, Place, Result};
-use super::{ExpandedName, NameClass, Operator};
+use super::{ExpandedName, NameClass, Operator, SCHEMATRON_NAMESPACES};
 
 /// `topLevel ::= decl* (pattern | grammarContent*)`
 pub(super) fn parse(loader: &mut Loader, file: usize, text: &str, inherited: Label) -> Result<Node> {
@@ -22,6 +25,7 @@ pub(super) fn parse(loader: &mut Loader, file: usize, text: &str, inherited: Lab
         libraries: [("xsd".into(), XSD_LIBRARY.into())].into_iter().collect(),
     };
     while parser.declaration(&inherited)? {}
+    parser.note_schematron();
     parser.skip_annotations()?;
     let at = parser.at();
     let node = match (parser.peek(0), parser.peek(1)) {
@@ -41,6 +45,13 @@ struct Parser<'l, 'r> {
     default_namespace: Label,
     namespaces: FxHashMap<String, Label>,
     libraries: FxHashMap<String, String>,
+}
+
+impl Prefixes for Parser<'_, '_> {
+    fn namespace(&self, prefix: &str) -> Option<&str> {
+        let uri = if prefix.is_empty() { &self.default_namespace } else { self.namespaces.get(prefix)? };
+        Some(uri.as_str()).filter(|uri| !uri.is_empty())
+    }
 }
 
 impl Parser<'_, '_> {
@@ -65,6 +76,16 @@ impl Parser<'_, '_> {
             self.default_namespace = namespace;
         }
         Ok(true)
+    }
+
+    fn note_schematron(&mut self) {
+        let is_schematron = |prefix| {
+            Prefixes::namespace(self, prefix).is_some_and(|uri| SCHEMATRON_NAMESPACES.contains(&uri))
+        };
+        let first = self.tokens.iter().find(|(_, token)| matches!(token, Prefixed(prefix, name) if matches!(name.as_str(), "assert" | "report") && is_schematron(prefix)));
+        if let Some(&(at, _)) = first {
+            self.loader.note_schematron(self.loader.location(at));
+        }
     }
 
     /// `grammarContent ::= start | define | "div" "{" grammarContent* "}" | include`
@@ -184,7 +205,8 @@ impl Parser<'_, '_> {
                 self.typed(at, &library, &name)?
             }
             Literal(first) => {
-                Kind::Value(self.loader.datatype(at, "", "token", Vec::new())?, self.joined(first)?)
+                let written = self.joined(first)?;
+                self.value(at, "", "token", written)?
             }
             Symbol("(") => self.closed_by(")", Self::pattern)?.kind,
             found => return Err(unexpected((at, found), "a pattern")),
@@ -196,7 +218,8 @@ impl Parser<'_, '_> {
     /// `datatypeName (literal | ["{" param* "}"] ["-" primary])`
     fn typed(&mut self, at: Place, library: &str, name: &str) -> Result<Kind> {
         if matches!(self.peek(0), Literal(_)) {
-            return Ok(Kind::Value(self.loader.datatype(at, library, name, Vec::new())?, self.literal()?));
+            let written = self.literal()?;
+            return self.value(at, library, name, written);
         }
         let mut parameters = Vec::new();
         if self.eat(Symbol("{")) {
@@ -207,6 +230,12 @@ impl Parser<'_, '_> {
         }
         let except = if self.eat(Symbol("-")) { Some(self.primary()?.into()) } else { None };
         Ok(Kind::Data(self.loader.datatype(at, library, name, parameters)?, except))
+    }
+
+    fn value(&mut self, at: Place, library: &str, name: &str, written: String) -> Result<Kind> {
+        let datatype = self.loader.datatype(at, library, name, Vec::new())?;
+        let literal = datatype.literal(written, self);
+        Ok(Kind::Value(datatype, literal))
     }
 
     /// `nameClass ::= simpleNameClass ("|" simpleNameClass)*`. Names without a prefix are in `namespace`.
@@ -247,111 +276,6 @@ impl Parser<'_, '_> {
     fn namespace(&self, at: Place, prefix: &str) -> Result<Label> {
         self.namespaces.get(prefix).cloned().ok_or_else(|| undeclared(at, prefix))
     }
-
-    /// `identifierOrKeyword "=" literal`
-    fn assignment(&mut self) -> Result<(String, String)> {
-        let name = self.word()?;
-        self.expect(Symbol("="))?;
-        Ok((name, self.literal()?))
-    }
-
-    /// `identifierOrKeyword`
-    fn word(&mut self) -> Result<String> {
-        match self.take() {
-            (_, Identifier(word)) => Ok(word),
-            (_, Keyword(word)) => Ok(word.into()),
-            found => Err(unexpected(found, "a name")),
-        }
-    }
-
-    /// `literal ::= literalSegment ("~" literalSegment)*`
-    fn literal(&mut self) -> Result<String> {
-        let first = self.segment()?;
-        self.joined(first)
-    }
-
-    fn joined(&mut self, mut text: String) -> Result<String> {
-        while self.eat(Symbol("~")) {
-            text += &self.segment()?;
-        }
-        Ok(text)
-    }
-
-    fn segment(&mut self) -> Result<String> {
-        match self.take() {
-            (_, Literal(text)) => Ok(text),
-            found => Err(unexpected(found, "a string")),
-        }
-    }
-
-    /// Skips `"[" ... "]"`, whose content means nothing to validation.
-    fn skip_annotations(&mut self) -> Result<()> {
-        let (start, mut depth) = (self.at(), 0_usize);
-        while depth > 0 || *self.peek(0) == Symbol("[") {
-            match self.take().1 {
-                Symbol("[") => depth += 1,
-                Symbol("]") => depth -= 1,
-                End => return Err(start.fault("the annotation is not closed")),
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    /// Skips `(">>" name "[" ... "]")*`.
-    fn skip_following_annotations(&mut self) -> Result<()> {
-        while self.eat(Symbol(">>")) {
-            match (self.take(), self.peek(0)) {
-                ((_, Identifier(_) | Keyword(_) | Prefixed(..)), Symbol("[")) => self.skip_annotations()?,
-                (found, _) => return Err(unexpected(found, "an annotation element")),
-            }
-        }
-        Ok(())
-    }
-
-    fn braced<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.expect(Symbol("{"))?;
-        self.loader.descend(self.at())?;
-        self.closed_by("}", parse).inspect(|_| self.loader.ascend())
-    }
-
-    fn closed_by<T>(
-        &mut self,
-        closer: &'static str,
-        parse: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let inside = parse(self)?;
-        self.expect(Symbol(closer)).map(|()| inside)
-    }
-
-    fn expect(&mut self, expected: Token) -> Result<()> {
-        let found = self.take();
-        if found.1 == expected { Ok(()) } else { Err(unexpected(found, &expected.to_string())) }
-    }
-
-    fn eat(&mut self, token: Token) -> bool {
-        let is_there = *self.peek(0) == token;
-        self.next += usize::from(is_there);
-        is_there
-    }
-
-    fn take(&mut self) -> (Place, Token) {
-        let taken = self.tokens[self.next].clone();
-        self.next += usize::from(taken.1 != End);
-        taken
-    }
-
-    fn peek(&self, ahead: usize) -> &Token {
-        self.tokens.get(self.next + ahead).map_or(&End, |(_, token)| token)
-    }
-
-    fn at(&self) -> Place {
-        self.tokens[self.next].0
-    }
-}
-
-fn unexpected((at, found): (Place, Token), expected: &str) -> Fault {
-    at.fault(format!("expected {expected}, found {found}"))
 }
 
 fn undeclared(at: Place, prefix: &str) -> Fault {

@@ -20,7 +20,7 @@ impl Comparable for Grammar {
             let content = translate(self, element.content, terms, &mut |terms, id| match &self[id] {
                 Pattern::Element(child) => alphabet.any_of(&self[*child].names, terms),
                 Pattern::Attribute(..) => Term::EMPTY,
-                _ => text(terms, self.matches(id, "")),
+                _ => text(terms, self.matches(id, "", &())),
             });
             for name in
                 element.names.representatives().into_iter().filter(|name| element.names.contains(name))

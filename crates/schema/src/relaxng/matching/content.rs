@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::relaxng::{ElementId, ExpandedName, Grammar, NameClass, Operator, Pattern, PatternId};
+use crate::relaxng::{Context, ElementId, ExpandedName, Grammar, NameClass, Operator, Pattern, PatternId};
 use crate::terms::{Kinds, Leaf, Order, Shape, Term, Terms};
 use crate::typer::{Placement, occurrence_number};
 
@@ -79,6 +79,8 @@ pub(super) struct Move {
     pub placement: Placement,
     /// What is left of the parent's content.
     pub next: Term,
+    /// Whether the parent's content model names the child at all.
+    pub is_in_model: bool,
 }
 
 pub(super) type Moves = SmallVec<[Move; 1]>;
@@ -166,6 +168,7 @@ impl Contents {
                 content: self.of(grammar, element),
                 placement: placement(grammar, Some(element), positions),
                 next: self.terms.derive(term, CHILD, Order::Written, &takes),
+                is_in_model: true,
             }
         });
         moves.filter(|found| found.content.whole != Term::DEAD).collect()
@@ -185,7 +188,8 @@ impl Contents {
         let mut elements: Vec<_> =
             self.positions(grammar, model, name, Order::Any).iter().map(|at| at.0).collect();
         elements.dedup();
-        if elements.is_empty() {
+        let is_in_model = !elements.is_empty();
+        if !is_in_model {
             elements.extend(grammar.elements().map(|(element, _)| element).filter(is_named));
         }
         let mut moves: Moves = (elements.into_iter())
@@ -194,6 +198,7 @@ impl Contents {
                 content: self.of(grammar, element),
                 placement: placement(grammar, Some(element), &[]),
                 next: self.terms.resume(model, &Item::Child(element, 0)).unwrap_or(Term::EMPTY),
+                is_in_model,
             })
             .filter(|found| found.content.whole != Term::DEAD)
             .collect();
@@ -204,6 +209,7 @@ impl Contents {
                 content,
                 placement: placement(grammar, None, &[]),
                 next: Term::EMPTY,
+                is_in_model: false,
             });
         }
         moves
@@ -246,8 +252,9 @@ impl Contents {
     }
 
     /// Whether `term` is complete after `text`, which is all that an element holds (section 6.2.7).
-    pub fn accepts_data(&mut self, grammar: &Grammar, term: Term, text: &str) -> bool {
-        let takes = |item: &Item| if let Item::Data(id) = *item { grammar.matches(id, text) } else { true };
+    pub fn accepts_data(&mut self, grammar: &Grammar, term: Term, text: &str, context: &dyn Context) -> bool {
+        let takes =
+            |item: &Item| if let Item::Data(id) = *item { grammar.matches(id, text, context) } else { true };
         let rest = self.terms.derive(term, TEXT | DATA, Order::Written, &takes);
         self.terms.is_nullable(rest)
     }

@@ -1,20 +1,15 @@
-//! The wording of violations: what an element's runs would have allowed.
+//! What an element's runs would have allowed in place of what was found.
 
-use std::collections::BTreeSet;
-
-use dtdsim_core::syntax::{collapse_space, is_blank};
+use dtdsim_core::syntax::{is_blank, words};
 use dtdsim_xml::{Attribute, Element};
 
 use super::content::{ATTRIBUTE, CHILD, DATA, Item, TEXT};
+use super::matcher::expanded;
 use super::runs::Run;
 use super::steps::Steps;
-use super::typer::expanded;
-use crate::relaxng::{NameClass, Operator, Pattern, PatternId};
+use crate::relaxng::{Context, Grammar, NameClass, Operator, Pattern, PatternId};
 use crate::terms::{Kinds, Order, Shape, Term};
-use crate::violation::Report;
-
-/// The most characters of a value that a message quotes.
-const QUOTED: usize = 40;
+use crate::{Allowed, Report, quoted};
 
 #[derive(Clone, Copy)]
 pub(super) struct Expected<'t> {
@@ -24,65 +19,77 @@ pub(super) struct Expected<'t> {
 
 impl<'t> Expected<'t> {
     /// What may come next among the children.
-    pub fn content(self) -> Vec<String> {
-        let text = self.next(TEXT | DATA, Order::Written).flat_map(|item| match item {
-            Item::Data(id) => self.values(id),
-            _ => vec!["text".into()],
-        });
-        let may_end = self.runs.iter().any(|run| self.steps.terms().is_nullable(run.term));
-        let children = sorted(self.children().flat_map(spellings));
-        sorted(text).into_iter().chain(children).chain(may_end.then(|| "its end".into())).collect()
+    pub fn content(self) -> Allowed {
+        let mut allowed = names(self.children(), "element");
+        allowed.phrases.extend(self.next(TEXT | DATA, Order::Written).next().map(|_| "text".into()));
+        allowed.may_end = self.runs.iter().any(|run| self.steps.terms().is_nullable(run.term));
+        allowed
     }
 
-    pub fn instead_of_child(self, child: &Element, report: &mut Report) {
+    pub fn instead_of_child(self, child: &Element, is_declared: bool, report: &mut Report) {
         // The usual cause is a missing xmlns, which the bare names would hide.
         let namesake = self.children().flat_map(NameClass::names).find(|name| name.local == child.name.local);
-        let namespace =
-            |uri: &str| if uri.is_empty() { "no namespace".into() } else { format!("namespace {uri}") };
         match namesake {
-            None => report.child_breach(child, child.name.qualified.as_str(), || self.content()),
+            None if !is_declared => report.unknown_element(child.name.qualified.as_str(), self.content()),
+            None => report.unexpected_element(child.name.qualified.as_str(), self.content()),
             Some(wanted) => {
                 let found =
                     format!("{} in {}", child.name.qualified, namespace(child.name.namespace.as_str()));
                 let allowed = format!("{} in {}", wanted.local, namespace(wanted.namespace.as_str()));
-                report.child_breach(child, &found, || vec![allowed]);
+                report.unexpected_element(&found, Allowed::phrase(allowed));
             }
         }
     }
 
-    pub fn instead_of_end(self, data: &str, report: &mut Report) {
-        let found = if is_blank(data) { "its end".into() } else { quoted(data) };
-        report.end_breach(&found, || self.content());
+    /// The element holds nothing but the text `data`, which is none of the values that it may hold.
+    pub fn instead_of_data(self, data: &str, context: &dyn Context, report: &mut Report) {
+        let mut allowed = Allowed::default();
+        for item in self.next(DATA, Order::Written) {
+            if let Item::Data(id) = item {
+                add_values(self.steps.grammar(), id, data, context, &mut allowed);
+            }
+        }
+        if allowed.words.is_empty() && allowed.phrases.is_empty() && is_blank(data) {
+            return report.unexpected_end(|| self.content());
+        }
+        allowed.phrases.extend(self.children().next().map(|_| "elements".into()));
+        report.wrong_value(None, data, allowed);
     }
 
-    pub fn instead_of_attribute(self, attribute: &Attribute, report: &mut Report) {
+    pub fn instead_of_attribute(self, attribute: &Attribute, context: &dyn Context, report: &mut Report) {
         let attributes = || self.next(ATTRIBUTE, Order::Any).filter_map(|item| self.attribute(item));
-        let namesakes = attributes().filter(|(names, _)| names.contains(&expanded(&attribute.name)));
-        let values = sorted(namesakes.flat_map(|(_, value)| self.values(value)));
+        let mut namesakes =
+            attributes().filter(|(names, _)| names.contains(&expanded(&attribute.name))).peekable();
         let name = &attribute.name.qualified;
-        if values.is_empty() {
-            let names = attributes().flat_map(|(names, _)| spellings(names));
-            report.unexpected_in_tag(&format!("@{name}"), sorted(names.map(|name| format!("@{name}"))));
-        } else {
-            report.unexpected_in_tag(&format!("@{name}={}", quoted(&attribute.value)), values);
+        if namesakes.peek().is_none() {
+            return report
+                .unexpected_attribute(name, names(attributes().map(|(names, _)| names), "attribute"));
+        }
+        let mut allowed = Allowed::default();
+        namesakes.for_each(|(_, value)| {
+            add_values(self.steps.grammar(), value, &attribute.value, context, &mut allowed)
+        });
+        report.wrong_value(Some(name), &attribute.value, allowed);
+    }
+
+    pub fn missing_attributes(self, report: &mut Report) {
+        for alternatives in either(self.runs.iter().map(|run| self.lacking(run.term)).collect()) {
+            let classes =
+                alternatives.into_iter().filter_map(|item| self.attribute(item)).map(|(names, _)| names);
+            let mut names = names(classes, "attribute").words;
+            names.sort();
+            names.dedup();
+            report.missing_attribute(&if names.is_empty() { vec!["*".into()] } else { names });
         }
     }
 
-    pub fn missing_attribute(self, report: &mut Report) {
-        let lacking = self.runs.iter().flat_map(|run| self.lacking(run.term));
-        let names = lacking.filter_map(|item| self.attribute(item)).flat_map(|(names, _)| spellings(names));
-        report.missing_in_tag(&sorted(names.map(|name| format!("@{name}"))));
-    }
-
-    /// The attributes for want of which the start tag cannot end, if it cannot.
-    fn lacking(self, term: Term) -> Vec<Item> {
+    /// The attributes for want of which the start tag cannot end: it needs one from each list.
+    fn lacking(self, term: Term) -> Vec<Vec<Item>> {
         match self.steps.terms().shape(term) {
-            Shape::Leaf(item @ Item::Attribute(_)) => vec![*item],
-            shape => {
-                let parts: Vec<_> = shape.parts().iter().map(|&part| self.lacking(part)).collect();
-                let has_way_out = matches!(shape, Shape::Choice(_)) && parts.iter().any(Vec::is_empty);
-                if has_way_out { Vec::new() } else { parts.concat() }
-            }
+            _ if !self.steps.terms().holds(term, ATTRIBUTE) => Vec::new(),
+            Shape::Leaf(item) => vec![vec![*item]],
+            Shape::Choice(parts) => either(parts.iter().map(|&part| self.lacking(part)).collect()),
+            shape => shape.parts().iter().flat_map(|&part| self.lacking(part)).collect(),
         }
     }
 
@@ -102,42 +109,79 @@ impl<'t> Expected<'t> {
         let Pattern::Attribute(names, value) = &self.steps.grammar()[id] else { return None };
         Some((names, *value))
     }
+}
 
-    /// The alternatives of a pattern for a string.
-    fn values(self, id: PatternId) -> Vec<String> {
-        let inner =
-            |parts: &[PatternId]| parts.iter().flat_map(|&part| self.values(part)).collect::<Vec<_>>();
-        match &self.steps.grammar()[id] {
-            Pattern::Empty => vec![quoted("")],
-            Pattern::Value(_, value) => vec![quoted(value)],
-            Pattern::Data(datatype, None) => vec![datatype.to_string()],
-            Pattern::Data(datatype, Some(except)) => {
-                vec![format!("{datatype} - ({})", self.values(*except).join(" | "))]
+/// What is lacking where any one of several `ways` will do.
+fn either(mut ways: Vec<Vec<Vec<Item>>>) -> Vec<Vec<Item>> {
+    match ways.len() {
+        _ if ways.iter().any(Vec::is_empty) => Vec::new(),
+        1 => ways.remove(0),
+        _ => vec![ways.concat().concat()],
+    }
+}
+
+fn names<'c>(classes: impl Iterator<Item = &'c NameClass>, noun: &str) -> Allowed {
+    let (mut allowed, mut pending) = (Allowed::default(), Vec::from_iter(classes));
+    while let Some(class) = pending.pop() {
+        match class {
+            NameClass::Name(name) => allowed.words.push(name.usual_spelling()),
+            NameClass::Choice(classes) => pending.extend(classes),
+            NameClass::Wildcard { namespace: uri, except } => {
+                let within =
+                    uri.as_ref().map(|uri| format!(" in {}", namespace(uri.as_str()))).unwrap_or_default();
+                let phrase = match (uri, except.is_empty()) {
+                    (_, true) => format!("any {noun}{within}"),
+                    (None, false) => format!("a foreign {noun}"),
+                    (Some(_), false) => format!("certain {noun}s{within}"),
+                };
+                allowed.phrases.push(phrase);
             }
-            Pattern::Join(Operator::Choice, parts) => inner(parts),
-            Pattern::Join(_, parts) => vec![inner(parts).join(", ")],
-            Pattern::OneOrMore(part) => vec![format!("({})+", self.values(*part).join(" | "))],
-            Pattern::List(items) => vec![format!("list {{{}}}", self.values(*items).join(" | "))],
-            _ => vec!["text".into()],
         }
+    }
+    allowed
+}
+
+fn namespace(uri: &str) -> String {
+    if uri.is_empty() { "no namespace".into() } else { format!("namespace {uri}") }
+}
+
+/// Adds what the pattern `id` allows, in words that say why `text` is not that.
+fn add_values(grammar: &Grammar, id: PatternId, text: &str, context: &dyn Context, allowed: &mut Allowed) {
+    match &grammar[id] {
+        Pattern::Empty => allowed.words.push(String::new()),
+        Pattern::Value(_, literal) => allowed.words.push(literal.written.clone()),
+        Pattern::Data(datatype, except) => {
+            let wanted = datatype.wanted_instead_of(text, context);
+            let is_excepted = except.is_some() && datatype.allows(text, context);
+            allowed.phrases.push(if is_excepted {
+                format!("{wanted} other than {}", quoted(text))
+            } else {
+                wanted
+            });
+        }
+        Pattern::Join(Operator::Choice, parts) => {
+            parts.iter().for_each(|&part| add_values(grammar, part, text, context, allowed));
+        }
+        Pattern::List(items) => allowed.phrases.push(describe_list(grammar, *items, text, context)),
+        _ => allowed.phrases.push("text".into()),
     }
 }
 
-fn spellings(class: &NameClass) -> Vec<String> {
-    match class {
-        NameClass::Choice(classes) => classes.iter().flat_map(spellings).collect(),
-        NameClass::Name(name) if name.namespace.as_str() == roxmltree::NS_XML_URI => {
-            vec![format!("xml:{class}")]
+/// Says what each word may be if one of `text` is none of that, and else in which order they must come.
+fn describe_list(grammar: &Grammar, items: PatternId, text: &str, context: &dyn Context) -> String {
+    let (mut leaves, mut pending) = (Vec::new(), vec![items]);
+    while let Some(id) = pending.pop() {
+        match &grammar[id] {
+            Pattern::Value(..) | Pattern::Data(..) => leaves.push(id),
+            pattern => pending.extend(pattern.parts()),
         }
-        _ => vec![class.to_string()],
     }
-}
-
-fn sorted(words: impl Iterator<Item = String>) -> Vec<String> {
-    words.collect::<BTreeSet<_>>().into_iter().collect()
-}
-
-fn quoted(value: &str) -> String {
-    let value = collapse_space(value);
-    format!("\"{value:.QUOTED$}{}\"", if value.chars().count() > QUOTED { "..." } else { "" })
+    let Some(misfit) =
+        words(text).find(|word| !leaves.iter().any(|&leaf| grammar.matches(leaf, word, context)))
+    else {
+        return format!("a list of the form {}", grammar.spell_value(items));
+    };
+    let mut each = Allowed::default();
+    leaves.into_iter().for_each(|leaf| add_values(grammar, leaf, misfit, context, &mut each));
+    format!("a list in which each word is {}", each.values())
 }

@@ -54,7 +54,17 @@ struct Pending {
     name: ExpandedName,
     /// Its index among the held placements.
     held: usize,
-    is_stray: bool,
+    fit: Fit,
+}
+
+/// How a child stands to its parent's content model.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fit {
+    Allowed,
+    /// It is not allowed here. The parent goes on from the first position with its name.
+    Stray,
+    /// The same, but the parent also keeps open the other ways to mend it.
+    Forgiven,
 }
 
 pub(super) struct Runs {
@@ -94,6 +104,10 @@ impl Runs {
         self.top().has_children
     }
 
+    pub fn is_holding(&self) -> bool {
+        !self.held.is_empty()
+    }
+
     pub fn is_outside_root(&self) -> bool {
         self.frames.len() == 1
     }
@@ -114,15 +128,15 @@ impl Runs {
     }
 
     /// Opens a child with a run for each state that it may have.
-    pub fn open(&mut self, name: ExpandedName, is_stray: bool) {
+    pub fn open(&mut self, name: ExpandedName, fit: Fit) {
         let mut runs = SmallVec::<[Run; 1]>::new();
         for run in &self.frames[self.frames.len() - 1].runs {
-            let moves = moves(&mut self.steps, run, &name, is_stray);
+            let moves = moves(&mut self.steps, run, &name, fit);
             runs.extend(moves.iter().map(|found| Run::new(found.element, found.content.whole)));
         }
         runs.sort_by_key(|run| (run.element.is_none(), run.element));
         runs.dedup_by_key(|run| run.element);
-        self.push(runs, Some(Pending { name, held: self.held.len(), is_stray }));
+        self.push(runs, Some(Pending { name, held: self.held.len(), fit }));
         self.held.push(Placement::default());
     }
 
@@ -174,12 +188,15 @@ impl Runs {
         let before = std::mem::take(&mut self.frames[depth].runs);
         let mut after = SmallVec::<[Run; 1]>::new();
         for (run, inner) in before.iter().flat_map(|run| child.iter().map(move |inner| (run, inner))) {
-            let moves = moves(&mut self.steps, run, &pending.name, pending.is_stray);
-            let Some(&Move { placement, next, .. }) =
+            let moves = moves(&mut self.steps, run, &pending.name, pending.fit);
+            let Some(&Move { placement, mut next, is_in_model, .. }) =
                 moves.iter().find(|found| found.element == inner.element)
             else {
                 continue;
             };
+            if pending.fit == Fit::Forgiven {
+                next = self.steps.recover(run.term, is_in_model.then_some(next));
+            }
             if after.iter().any(|known| (known.element, known.term) == (run.element, next)) {
                 continue;
             }
@@ -233,6 +250,6 @@ impl Runs {
     }
 }
 
-fn moves<'s>(steps: &'s mut Steps, run: &Run, name: &ExpandedName, is_stray: bool) -> &'s [Move] {
-    if is_stray { steps.stray(run.element, name) } else { steps.child(run.term, name) }
+fn moves<'s>(steps: &'s mut Steps, run: &Run, name: &ExpandedName, fit: Fit) -> &'s [Move] {
+    if fit == Fit::Allowed { steps.child(run.term, name) } else { steps.stray(run.element, name) }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::content::{ATTRIBUTE, AttributeMoves, Contents, Item, Move, Moves, TEXT};
-use crate::relaxng::{ElementId, ExpandedName, Grammar, PatternId};
+use super::content::{ATTRIBUTE, AttributeMoves, CHILD, Contents, Item, Move, Moves, TEXT};
+use crate::relaxng::{Context, ElementId, ExpandedName, Grammar, PatternId};
 use crate::terms::{Order, Term, Terms};
 
 pub(super) struct Steps {
@@ -17,6 +17,7 @@ pub(super) struct Steps {
     strays: FxHashMap<(Option<ElementId>, ExpandedName), Moves>,
     attributes: FxHashMap<(Term, ExpandedName), AttributeMoves>,
     closed: FxHashMap<(Term, Term), Term>,
+    recoveries: FxHashMap<(Term, Option<Term>), Term>,
     after_text: Vec<Option<Term>>,
 }
 
@@ -31,6 +32,7 @@ impl Steps {
             strays: FxHashMap::default(),
             attributes: FxHashMap::default(),
             closed: FxHashMap::default(),
+            recoveries: FxHashMap::default(),
             after_text: Vec::new(),
         }
     }
@@ -60,7 +62,7 @@ impl Steps {
         &mut self,
         term: Term,
         name: &ExpandedName,
-        fits: impl Fn(&Grammar, PatternId, bool) -> bool,
+        mut fits: impl FnMut(&Grammar, PatternId, bool) -> bool,
     ) -> Term {
         let find = || self.contents.attribute_moves(&self.grammar, term, name);
         let moves = self.attributes.entry((term, name.clone())).or_insert_with(find);
@@ -86,8 +88,19 @@ impl Steps {
         *self.after_text[term.index()].get_or_insert_with(derive)
     }
 
-    pub fn accepts_data(&mut self, term: Term, text: &str) -> bool {
-        self.contents.accepts_data(&self.grammar, term, text)
+    pub fn accepts_data(&mut self, term: Term, text: &str, context: &dyn Context) -> bool {
+        self.contents.accepts_data(&self.grammar, term, text, context)
+    }
+
+    /// What is left of `term` after a child that it does not allow, which leaves `in_its_place` where the
+    /// model names it. All is allowed that would be right if the child were left out, stood for an allowed
+    /// one, or had that place.
+    pub fn recover(&mut self, term: Term, in_its_place: Option<Term>) -> Term {
+        *self.recoveries.entry((term, in_its_place)).or_insert_with(|| {
+            let terms = &mut self.contents.terms;
+            let as_another = terms.derive(term, CHILD, Order::Written, &|_| true);
+            terms.choice(&[term, as_another, in_its_place.unwrap_or(Term::DEAD)])
+        })
     }
 
     pub fn either(&mut self, a: Term, b: Term) -> Term {

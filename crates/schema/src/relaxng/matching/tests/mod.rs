@@ -13,7 +13,7 @@ use rand_pcg::Pcg64;
 
 use self::samples::{Item, Model, Sample};
 use crate::relaxng::Grammar;
-use crate::{Difference, Event, Models, Typing, Version, differences};
+use crate::{Difference, Event, Models, Typing, Validation, Version, Violation, differences};
 
 fn parsed(text: &str) -> Option<Arc<Grammar>> {
     Grammar::parse(&Resolver::default(), &Resource::named("s".as_ref()), text).ok().map(Arc::new)
@@ -29,25 +29,25 @@ fn loaded(mut sample: impl FnMut() -> Sample) -> (Sample, Arc<Grammar>) {
     }
 }
 
-/// Numbers a document's tags, and keeps what the typer hands back.
+/// Numbers a document's tags, keeps what the typer hands back, and validates it.
+#[derive(Default)]
 struct Recorder {
     typer: Typing<usize>,
+    validation: Validation,
     models: Option<Models>,
     tags: usize,
     events: Vec<Event<usize>>,
 }
 
 impl Recorder {
-    fn new(typer: Typing<usize>) -> Self {
-        Self { typer, models: None, tags: 0, events: Vec::new() }
-    }
-
-    fn record(&mut self, grammar: &Arc<Grammar>, document: &Resource) {
-        self.models = Some(grammar.clone());
-        (self.tags, self.events) = (0, Vec::new());
-        Parser::new(&Resolver::default(), &DtdLibrary::default()).parse(document, self).unwrap();
+    fn record(&mut self, grammar: &Arc<Grammar>, document: String) -> Vec<Violation> {
+        (self.models, self.tags, self.events) = (Some(grammar.clone() as Models), 0, Vec::new());
+        let resolver = Resolver::default();
+        let document = resolver.named(&resolver.hold("d.xml", document));
+        Parser::new(&resolver, &DtdLibrary::default()).parse(&document, self).unwrap();
         let tokens = self.events.iter().map(|&(Event::Start(token, _) | Event::End(token))| token);
         assert!(tokens.eq(1..=self.tags), "every tag comes back, in order");
+        self.validation.report.take_violations()
     }
 
     /// The number in the name of each element's definition.
@@ -67,16 +67,19 @@ impl Recorder {
 
 impl Handler for Recorder {
     fn prolog(&mut self, prolog: &Prolog) -> Result<()> {
+        self.validation.begin(self.models.iter(), prolog)?;
         self.typer.begin(self.models.as_ref(), prolog)
     }
 
     fn start(&mut self, element: &Element) -> Result<()> {
         self.tags += 1;
+        self.validation.start(element)?;
         self.typer.start(element, self.tags, &mut |event| self.events.push(event))
     }
 
     fn end(&mut self) -> Result<()> {
         self.tags += 1;
+        self.validation.end();
         self.typer.end(self.tags, &mut |event| self.events.push(event));
         Ok(())
     }
@@ -86,28 +89,23 @@ impl Handler for Recorder {
     }
 
     fn text(&mut self, text: &str, place: Place) {
+        self.validation.text(text, place);
         self.typer.text(text, place);
     }
 }
 
 #[test]
 fn states_and_validity_are_those_of_the_definition() {
-    let (folder, mut valid, mut invalid) = (tempfile::tempdir().unwrap(), 0, 0);
-    let document = Resource::named(&folder.path().join("d.xml"));
-    let [mut checking, mut counting] = [Typing::validating(), Typing::default()].map(Recorder::new);
+    let (mut recorder, mut valid, mut invalid) = (Recorder::default(), 0, 0);
     for seed in 0..250 {
         let random = &mut Pcg64::seed_from_u64(seed);
         let (sample, grammar) = loaded(|| Sample::random(random, |_, _| true));
         for _ in 0..10 {
             let mut root = sample.document(random);
             (0..random.random_range(0..4) / 3).for_each(|_| root.damage(random));
-            std::fs::write(document.path(), root.to_string()).unwrap();
-            checking.record(&grammar, &document);
-            counting.record(&grammar, &document);
-            let case = format!("seed {seed}\n{sample}\n{root}\n{:?}", checking.typer.violations());
-            let found = checking.typer.violations().is_empty().then(|| checking.states(&grammar));
-            assert_eq!(found, sample.assign(&root), "{case}");
-            assert_eq!(counting.events, checking.events, "{case}");
+            let violations = recorder.record(&grammar, root.to_string());
+            let found = violations.is_empty().then(|| recorder.states(&grammar));
+            assert_eq!(found, sample.assign(&root), "seed {seed}\n{sample}\n{root}\n{violations:?}");
             *(if found.is_some() { &mut valid } else { &mut invalid }) += 1;
         }
     }

@@ -1,158 +1,42 @@
 //! The XML syntax (sections 3 and 4.1 to 4.15).
 
+mod tag;
+mod tree;
+
 use dtdsim_core::Label;
-use dtdsim_core::syntax::{is_blank, space_len};
-use dtdsim_files::uri;
-use roxmltree::{Document, NS_XML_URI, ParsingOptions};
+use dtdsim_datatypes::trim;
+use dtdsim_files::Resource;
 
-use super::datatype::{is_uri, trim};
-use super::load::Loader;
+use self::tag::Tag;
+use self::tree::Tree;
+use super::load::{Loader, Positions};
 use super::syntax::{Definition, Fault, Kind, Node, Place, Result};
-use super::{ExpandedName, NAMESPACE, NameClass, Operator, XSD_NAMESPACE, is_local_name};
+use super::{NAMESPACE, NameClass, Operator, XSD_NAMESPACE};
 
-pub(super) fn parse(loader: &mut Loader, file: usize, text: &str, namespace: Label) -> Result<Node> {
-    let options = ParsingOptions { allow_dtd: true, ..Default::default() };
-    let document = Document::parse_with_options(text, options).map_err(|error| {
-        let at = Place { file, offset: 0 };
-        Fault { at, error: dtdsim_files::small_xml_error(&error, loader.path(at)) }
-    })?;
-    let node = document.root_element();
-    let root = Tag {
-        node,
-        at: Place { file, offset: node.range().start },
-        namespace: namespace.as_str(),
-        library: "",
-    };
-    match node.tag_name().namespace() {
-        Some(NAMESPACE) => Parser { loader }.pattern(root.child(node)?),
-        Some(XSD_NAMESPACE) => Err(root.at.fault(
+pub(super) use tree::Position;
+
+/// Parses `resource`, which is the loader's file with the number `file`.
+pub(super) fn parse(
+    loader: &mut Loader,
+    file: usize,
+    resource: &Resource,
+    namespace: &Label,
+) -> Result<Node> {
+    let mut tree = Tree::read(loader.resolver, resource)
+        .map_err(|error| Fault { at: Place { file, offset: 0 }, error })?;
+    loader.set_positions(file, Positions::Xml(std::mem::take(&mut tree.positions)));
+    if let Some(location) = tree.schematron.take() {
+        loader.note_schematron(location);
+    }
+    let root = Tag::root(&tree, file, namespace.as_str());
+    match root.node.name.namespace.as_str() {
+        NAMESPACE => Parser { loader }.pattern(root.child(root.node)?),
+        XSD_NAMESPACE => Err(root.at.fault(
             "this is a W3C XML Schema (XSD), which is not supported: \
              give a DTD or a RELAX NG schema, or use --schema none, which needs no schema",
         )),
         _ => Err(root.fault(&format!("is not in the RELAX NG namespace, {NAMESPACE}"))),
     }
-}
-
-/// An element of the RELAX NG namespace, with the attributes that it inherits.
-#[derive(Clone, Copy)]
-struct Tag<'d> {
-    node: roxmltree::Node<'d, 'd>,
-    at: Place,
-    namespace: &'d str,
-    library: &'d str,
-}
-
-impl<'d> Tag<'d> {
-    fn name(self) -> &'d str {
-        self.node.tag_name().name()
-    }
-
-    fn fault(self, cause: &str) -> Fault {
-        self.at.fault(format!("<{}> {cause}", self.name()))
-    }
-
-    fn child(self, node: roxmltree::Node<'d, 'd>) -> Result<Self> {
-        let mut child = Self { node, at: Place { offset: node.range().start, ..self.at }, ..self };
-        for attribute in node.attributes() {
-            match (attribute.namespace(), attribute.name(), child.name()) {
-                (None, "ns", _) => child.namespace = attribute.value(),
-                (None, "datatypeLibrary", _) if is_library(attribute.value()) => {
-                    child.library = attribute.value()
-                }
-                (None, "datatypeLibrary", _) => {
-                    return Err(child.fault("needs an absolute URI with no fragment for its datatypeLibrary"));
-                }
-                (None, "name", "element" | "attribute" | "ref" | "parentRef" | "define" | "param")
-                | (None, "type", "value" | "data")
-                | (None, "href", "externalRef" | "include")
-                | (None, "combine", "start" | "define") => {}
-                (None | Some(NAMESPACE), name, _) => {
-                    return Err(child.fault(&format!("has no attribute '{name}'")));
-                }
-                _ => {}
-            }
-        }
-        Ok(child)
-    }
-
-    /// The children that are not annotations.
-    fn children(self) -> Result<Vec<Self>> {
-        let is_words = |node: &roxmltree::Node| node.is_text() && !node.text().is_none_or(is_blank);
-        if let Some(words) = self.node.children().find(is_words) {
-            let offset = words.range().start + words.text().map_or(0, space_len);
-            return Err(Self { at: Place { offset, ..self.at }, ..self }.fault("cannot hold text"));
-        }
-        let own = self.node.children().filter(|node| node.tag_name().namespace() == Some(NAMESPACE));
-        own.map(|node| self.child(node)).collect()
-    }
-
-    fn no_children(self) -> Result<()> {
-        self.children()?.first().map_or(Ok(()), |child| Err(child.misplaced()))
-    }
-
-    fn misplaced(self) -> Fault {
-        let parent = self.node.parent_element().map(|parent| parent.tag_name().name());
-        self.fault(
-            &parent.map_or("is not a pattern".into(), |name| format!("is not allowed here in <{name}>")),
-        )
-    }
-
-    fn text(self) -> Result<String> {
-        if self.node.first_element_child().is_some() {
-            return Err(self.fault("can hold only text"));
-        }
-        Ok(self.node.children().filter(|node| node.is_text()).filter_map(|node| node.text()).collect())
-    }
-
-    fn attribute(self, name: &str) -> Option<&'d str> {
-        let mut attributes = self.node.attributes();
-        attributes
-            .find(|found| found.name() == name && found.namespace().is_none())
-            .map(|found| found.value())
-    }
-
-    fn required(self, name: &str) -> Result<&'d str> {
-        self.attribute(name).ok_or_else(|| self.fault(&format!("needs the attribute '{name}'")))
-    }
-
-    /// The value of an attribute that must be a name without a prefix.
-    fn local_name(self, attribute: &str) -> Result<&'d str> {
-        self.checked(trim(self.required(attribute)?))
-    }
-
-    fn checked(self, name: &str) -> Result<&str> {
-        if is_local_name(name) { Ok(name) } else { Err(self.at.fault(format!("'{name}' is not a name"))) }
-    }
-
-    /// Expands `name`, which is in `namespace` unless it has a prefix.
-    fn expand(self, name: &str, namespace: &str) -> Result<NameClass> {
-        let (namespace, local) = match trim(name).split_once(':') {
-            None => (namespace, trim(name)),
-            Some(("xml", local)) => (NS_XML_URI, local),
-            Some((prefix, local)) => match self.node.lookup_namespace_uri(Some(prefix)) {
-                Some(uri) => (uri, local),
-                None => return Err(self.at.fault(format!("the prefix '{prefix}' is not declared"))),
-            },
-        };
-        Ok(NameClass::Name(ExpandedName::new(namespace.into(), self.checked(local)?)))
-    }
-
-    /// The `href` attribute, under any `xml:base`.
-    fn href(self) -> Result<String> {
-        let bases = self.node.ancestors().filter_map(|node| node.attribute((NS_XML_URI, "base")));
-        Ok(bases.fold(self.required("href")?.into(), uri::rebased))
-    }
-}
-
-/// Where the scheme of an absolute URI ends.
-fn scheme_end(uri: &str) -> Option<usize> {
-    let end = uri.find(|c: char| !c.is_ascii_alphanumeric() && !"+-.".contains(c))?;
-    (uri.starts_with(|c: char| c.is_ascii_alphabetic()) && uri[end..].starts_with(':')).then_some(end + 1)
-}
-
-fn is_library(uri: &str) -> bool {
-    let is_absolute = scheme_end(uri).is_some_and(|end| end < uri.len());
-    uri.is_empty() || is_absolute && !uri.contains('#') && is_uri(uri)
 }
 
 struct Parser<'l, 'r> {
@@ -256,7 +140,9 @@ impl Parser<'_, '_> {
         } else {
             ("", "token")
         };
-        Ok(Kind::Value(self.loader.datatype(tag.at, library, name, Vec::new())?, tag.text()?))
+        let datatype = self.loader.datatype(tag.at, library, name, Vec::new())?;
+        let literal = datatype.literal(tag.text()?, &tag);
+        Ok(Kind::Value(datatype, literal))
     }
 
     /// `<data type="NCName"> param* [except]`

@@ -1,8 +1,9 @@
 //! The Glushkov automaton of a content model: one state for each place where the model names an element.
 
 use dtdsim_core::Label;
-use dtdsim_xml::dtd::Particle;
 use rustc_hash::FxHashMap;
+
+use super::Particle;
 
 /// Positions are numbered from the left. Transitions are worked out when asked for, since stored
 /// whole they would be quadratic in the model's size.

@@ -1,0 +1,4 @@
+//! Findings in the formats that continuous integration shows in place.
+
+mod junit;
+mod sarif;
