@@ -51,6 +51,7 @@ pub mod cli;
 
 mod audit;
 mod collections;
+mod diff;
 mod distances;
 mod grid;
 mod renaming;
@@ -58,6 +59,7 @@ mod schemas;
 
 pub use audit::*;
 pub use collections::*;
+pub use diff::*;
 pub use distances::*;
 pub use dtdsim_core::progress::{Advance, Cancellation};
 pub use dtdsim_core::table::{Cell, Tabular};

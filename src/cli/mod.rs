@@ -13,6 +13,7 @@ mod grouping;
 mod man;
 mod matrix;
 mod output;
+mod patch;
 mod progress;
 mod reading;
 mod schema;
@@ -73,6 +74,7 @@ enum Command {
     Schema(schema::Args),
     Ted(ted::Args),
     Diff(diff::Args),
+    Patch(patch::Args),
     TrainEd(train_ed::Args),
     Tree(tree::Args),
     Completions(completions::Args),
@@ -106,7 +108,8 @@ impl Cli {
             Command::Fit(args) => args.run(diagnostics),
             Command::Schema(args) => args.run(diagnostics),
             Command::Ted(args) => args.run(diagnostics),
-            Command::Diff(args) => args.run(diagnostics),
+            Command::Diff(args) => args.run(diagnostics, self.skip_broken),
+            Command::Patch(args) => args.run(diagnostics),
             Command::TrainEd(args) => args.run(diagnostics, self.quiet),
             Command::Tree(args) => args.run(diagnostics),
             Command::Completions(args) => args.run(),

@@ -40,6 +40,7 @@ pub enum Format {
     Dot,
     Sarif,
     Junit,
+    Patch,
 }
 
 impl Format {

@@ -4,6 +4,7 @@ mod common;
 
 mod audit;
 mod classify;
+mod diff;
 mod docs;
 mod explain;
 mod learn;

@@ -49,6 +49,19 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     tokens(text).filter(|token| !is_space(token))
 }
 
+/// `text` with one space for each run of white space, at its ends too.
+pub fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for c in text.chars() {
+        if !syntax::is_space(c) {
+            line.push(c);
+        } else if !line.ends_with(' ') {
+            line.push(' ');
+        }
+    }
+    line
+}
+
 fn is_space(token: &str) -> bool {
     token.starts_with(syntax::is_space)
 }

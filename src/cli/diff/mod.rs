@@ -1,41 +1,64 @@
 //! `dtdsim diff`.
 
+mod git;
 mod page;
+mod trees;
+mod whole;
 
+use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::ColorChoice;
 
-use self::page::Page;
 use super::Outcome;
-use super::output::{Format, OutputArgs};
+use super::output::{Format, OutputArgs, formats};
 use super::reading::ReadArgs;
 use super::ted::options::EditArgs;
 use crate::cli::view::with_picture_options;
-use crate::{Diagnostics, Result};
+use crate::{Diagnostics, ErrorKind, Result, is_other_than_xml};
 
 const EXAMPLES: &str = "\
-Edits come in document order, and their costs add up to the distance that `dtdsim ted` gives;
-with --model they are the likeliest script, and add up to its --score best.
-delete and insert take a whole subtree; unwrap and wrap take one element and keep its children.
-The exit status is 0 if the trees are equal, 1 if they differ and 2 on an error.
+Elements, namespaces, attributes, text, comments and processing instructions are compared.
+Indentation, the order of attributes, quotes, prefixes and the spelling of references are not.
+With --structure, --attr, --text, --costs, --model or --ops, the trees that `dtdsim ted` sees are
+compared instead, and the costs of the edits add up to its distance.
+The exit status is 0 for no difference, 1 for a difference and 2 for trouble.
 
 Examples:
   dtdsim diff old.xml new.xml
-  dtdsim diff old.xml new.xml --text=content --ignore note
-  dtdsim diff old.xml new.xml --costs costs.tsv --format json
-  dtdsim diff ours.xml theirs.xml --model vendors.model";
+  dtdsim diff old/ new/ --summary
+  dtdsim diff old.docx new.docx -o changes.html
+  dtdsim diff old.xml new.xml --format patch > change.xml
+  dtdsim diff old.xml new.xml --structure --ignore note
+  dtdsim diff ours.xml theirs.xml --model vendors.model
+  git config diff.dtdsim.command 'dtdsim diff'; echo '*.xml diff=dtdsim' >> .gitattributes";
 
-/// Show the cheapest edits that turn one document into another
+/// Show every change between two documents, folders or archives
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_args(with_picture_options))]
+#[command(mut_arg("format", |arg| arg.value_parser(formats(&[Format::Html, Format::Patch]))))]
 pub struct Args {
-    /// The document or bracket file to start from; FILE:N is tree N of several
+    /// The document, folder, archive or bracket file to start from; FILE:N is tree N of several
     a: PathBuf,
     /// The one to arrive at
     b: PathBuf,
+    /// The further arguments that git gives to an external diff driver
+    #[arg(hide = true)]
+    from_git: Vec<PathBuf>,
+    /// Compare the elements alone, by the cheapest edits
+    #[arg(long)]
+    structure: bool,
+    /// Count equal edits instead of listing them
+    #[arg(long)]
+    summary: bool,
+    /// Take any run of white space in a text or comment as equal to any other
+    #[arg(short = 'w', long)]
+    ignore_spacing: bool,
+    /// A and B are copies of FILE: look for their DTDs and entities beside it
+    #[arg(long, value_name = "FILE")]
+    copies_of: Option<PathBuf>,
     #[command(flatten)]
     edit: EditArgs,
     #[command(flatten)]
@@ -45,27 +68,43 @@ pub struct Args {
     /// When to colour the table format
     #[arg(long, alias = "color", value_name = "WHEN", default_value = "auto", help_heading = "Output")]
     colour: ColorChoice,
+    /// The width of the table format [default: the terminal's, or 100]
+    #[arg(long, value_name = "COLUMNS", help_heading = "Output")]
+    width: Option<u16>,
 }
 
 impl Args {
-    pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
+    pub fn run(mut self, diagnostics: &Arc<Diagnostics>, skips_broken: bool) -> Result<Outcome> {
+        let is_for_git = git::take_arguments(&mut self)?;
         let mut reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
-        let diff = self.edit.pricing(&mut reader)?.diff_files(&reader, &self.a, &self.b)?;
-        if self.output.format() == Format::Table {
-            let page = Page { is_coloured: self.is_coloured() };
-            self.output.write(|out| Ok(page.write(out, &diff)?))?;
+        let asks_for_trees = self.structure
+            || self.edit.is_given()
+            || !reader.view.attr.is_empty()
+            || reader.view.text.is_some();
+        let has_only_trees =
+            || !is_for_git && [&self.a, &self.b].iter().any(|path| is_other_than_xml(&reader, path));
+        let outcome = if asks_for_trees || has_only_trees() {
+            trees::run(&self, &mut reader)?
         } else {
-            self.output.print(&diff)?;
-        }
-        Ok(if diff.are_equal() { Outcome::Done } else { Outcome::Found })
+            whole::run(&self, &reader, skips_broken)?
+        };
+        // Git takes any other status for a failure, and stops.
+        Ok(if is_for_git { Outcome::Done } else { outcome })
     }
 
     fn is_coloured(&self) -> bool {
-        let terminal_allows =
-            || anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+        let terminal_allows = || anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
         match self.colour {
             ColorChoice::Auto => self.output.file.is_none() && terminal_allows(),
             choice => choice == ColorChoice::Always,
         }
+    }
+}
+
+/// The outcome once the result is `printed`. A reader that stops early, like `head`, does not change it.
+fn outcome(printed: Result<()>, are_same: bool) -> Result<Outcome> {
+    match printed {
+        Err(error) if error.kind() != ErrorKind::Io(io::ErrorKind::BrokenPipe) => Err(error),
+        _ => Ok(if are_same { Outcome::Done } else { Outcome::Found }),
     }
 }

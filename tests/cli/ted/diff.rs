@@ -1,6 +1,6 @@
 use crate::common::{Folder, dtdsim};
 
-const VERSIONS: &str = "diff fixtures/edit/draft.xml fixtures/edit/final.xml";
+const VERSIONS: &str = "diff fixtures/edit/draft.xml fixtures/edit/final.xml --structure";
 
 #[test]
 fn each_edit_has_its_place_in_both_files_and_a_subtree_takes_one_line() {
@@ -29,7 +29,7 @@ fn each_edit_has_its_place_in_both_files_and_a_subtree_takes_one_line() {
 
 #[test]
 fn the_other_direction_has_the_opposite_edits() {
-    let run = dtdsim("diff fixtures/edit/final.xml fixtures/edit/draft.xml --format json");
+    let run = dtdsim("diff fixtures/edit/final.xml fixtures/edit/draft.xml --structure --format json");
     let edits: Vec<serde_json::Value> = serde_json::from_str(&run.stdout).unwrap();
     assert_eq!(Vec::from_iter(edits.iter().map(|edit| &edit["edit"])), ["unwrap", "relabel", "insert"]);
     assert!(edits[2]["from"].is_null() && edits[2]["b_line"] == 13);
@@ -59,7 +59,7 @@ fn a_large_document_with_few_edits_needs_no_large_table() {
     };
     let folder =
         Folder::with(&[("a.xml", &chapters("<p><hi/></p><p/>")), ("b.xml", &chapters("<p><em/></p><p/>"))]);
-    let run = folder.dtdsim("diff a.xml b.xml --memory 1M");
+    let run = folder.dtdsim("diff a.xml b.xml --structure --memory 1M");
     assert_eq!(
         run.rows()[1..],
         [[

@@ -24,9 +24,11 @@ pub fn with_same_identifier<'d>(pairing: &Pairing<'d>) -> Vec<Pair<'d>> {
     unique_pairs(Side::BOTH.map(keyed)).collect()
 }
 
-/// Pairs the children of two `parents` that are the only ones with their content, and then those that are
-/// the only ones with their name, like the fields of a record.
+/// Pairs the children with which two `parents` start alike, those that are the only ones with their content,
+/// and then those that are the only ones with their name, like the fields of a record.
 pub fn pair_unique_children(pairing: &mut Pairing, parents: Pair) {
+    let from_start = parents[0].children().zip(parents[1].children());
+    from_start.take_while(|(a, b)| a.hash() == b.hash()).for_each(|(a, b)| _ = pairing.pair([a, b]));
     let free = Side::BOTH.map(|side| {
         let pairing = &*pairing;
         parents[side as usize].children().filter(move |&child| pairing.is_free(side, child))

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::pairing::Pairing;
+use super::pairing::{Pairing, unique_pairs};
 use super::{Fate, Side};
 use crate::document::{Node, Step};
 use crate::{hash, words};
@@ -13,6 +13,8 @@ use crate::{hash, words};
 const LEAST_LIKENESS: f64 = 2.0 / 3.0;
 /// One shared word is no evidence.
 const FEWEST_SHARED: usize = 2;
+/// A lighter subtree within a deleted or inserted one is not looked for elsewhere.
+const LIGHTEST_PART: u32 = 4;
 /// The steps that may be spent on comparing subtrees that are not identical.
 const EFFORT: usize = 20_000_000;
 
@@ -36,7 +38,22 @@ pub fn pair_moved(pairing: &mut Pairing, fates: &[Vec<Fate>; 2]) -> bool {
     for pair in alike(&deleted, &inserted) {
         has_paired |= pairing.pair(pair);
     }
-    has_paired
+    has_paired | pair_with_parts(pairing, fates)
+}
+
+/// Pairs a deleted or inserted subtree with its only double, if that is part of a larger one.
+fn pair_with_parts(pairing: &mut Pairing, fates: &[Vec<Fate>; 2]) -> bool {
+    let is_lone = |side: Side, node: Node| fates[side as usize][node.id()] == Fate::Lone;
+    let keyed = Side::BOTH.map(|side| {
+        let parts =
+            pairing.free(side).filter(move |&node| is_lone(side, node) && node.weight() >= LIGHTEST_PART);
+        parts.map(|node| (node.hash(), node))
+    });
+    let is_outermost = |side: Side, node: Node| !is_lone(side, node.parent());
+    let pairs = Vec::from_iter(
+        unique_pairs(keyed).filter(|&[a, b]| is_outermost(Side::A, a) || is_outermost(Side::B, b)),
+    );
+    pairs.into_iter().filter(|&pair| pairing.pair(pair)).count() > 0
 }
 
 /// The subtrees of one name that are much alike, the likest first.

@@ -25,6 +25,7 @@ mod units;
 mod wrappers;
 
 use dtdsim_core::Result;
+use dtdsim_core::progress::Cancellation;
 
 pub use fate::Fate;
 pub(crate) use gap::{Gap, Gaps};
@@ -76,10 +77,19 @@ pub struct Alignment<'d> {
 impl<'d> Alignment<'d> {
     /// Aligns `a` with `b`.
     pub fn new(a: &'d Document, b: &'d Document) -> Result<Self> {
-        Self::with_sizes([a, b], Sizes::default())
+        Self::cancellable(a, b, &Cancellation::default())
     }
 
-    pub(crate) fn with_sizes(documents: [&'d Document; 2], sizes: Sizes) -> Result<Self> {
+    /// The same, unless `cancellation` stops it.
+    pub fn cancellable(a: &'d Document, b: &'d Document, cancellation: &Cancellation) -> Result<Self> {
+        Self::with_sizes([a, b], Sizes::default(), cancellation)
+    }
+
+    pub(crate) fn with_sizes(
+        documents: [&'d Document; 2],
+        sizes: Sizes,
+        cancellation: &Cancellation,
+    ) -> Result<Self> {
         let mut pairing = Pairing::new(documents);
         if let [Some(a), Some(b)] = documents.map(Document::root)
             && a.name().local == b.name().local
@@ -90,7 +100,7 @@ impl<'d> Alignment<'d> {
         bulk::pair_runs(&mut pairing, sizes.bulk);
         anchors::pair_unique_subtrees(&mut pairing);
         overlap::pair_by_content(&mut pairing);
-        let mut regions = region::Regions::new(sizes.window)?;
+        let mut regions = region::Regions::new(sizes.window, cancellation.clone())?;
         regions.solve_pending(&mut pairing)?;
 
         let mut fates = fate::settle(&pairing);

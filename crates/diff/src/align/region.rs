@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use dtdsim_core::Result;
+use dtdsim_core::progress::Cancellation;
 
 use super::anchors::{self, Namesakes};
 use super::kernel::Kernel;
@@ -25,12 +26,13 @@ const ROUNDS_OF_REFINEMENT: usize = 12;
 pub struct Regions {
     kernel: Kernel,
     window: usize,
+    cancellation: Cancellation,
     namesakes: [Namesakes; 2],
 }
 
 impl Regions {
-    pub fn new(window: usize) -> Result<Self> {
-        Ok(Self { kernel: Kernel::new()?, window, namesakes: Default::default() })
+    pub fn new(window: usize, cancellation: Cancellation) -> Result<Self> {
+        Ok(Self { kernel: Kernel::new()?, window, cancellation, namesakes: Default::default() })
     }
 
     /// Aligns the content of every pending pair, and of those that this makes.
@@ -75,6 +77,7 @@ impl Regions {
     fn map<'m>(&mut self, documents: [&'m Document; 2], forests: [&'m [Unit]; 2]) -> Result<[Mapped<'m>; 2]> {
         let mut partners = forests.map(|forest| vec![None; forest.len()]);
         for [i, j] in cutting::into_windows(forests, self.window) {
+            self.cancellation.check()?;
             let (a_start, b_start) = (i.start, j.start);
             for [i, j] in self.kernel.map([&forests[0][i], &forests[1][j]])? {
                 partners[0][a_start + i] = Some(b_start + j);

@@ -12,6 +12,7 @@ pub use summary::{Group, Summary};
 
 use crate::align::{Alignment, Gaps};
 use crate::document::{NodeId, Spot};
+use crate::words;
 
 /// What a change does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -77,6 +78,14 @@ pub struct Change {
 }
 
 impl Change {
+    /// Whether it changes only the kind or amount of white space, in a text or comment.
+    pub fn is_spacing(&self) -> bool {
+        let [from, to] =
+            self.values.each_ref().map(|value| words::one_line(value.as_deref().unwrap_or_default()));
+        let are_both_there = self.values.iter().all(Option::is_some);
+        matches!(self.kind, ChangeKind::Text | ChangeKind::Comment) && are_both_there && from == to
+    }
+
     fn new(kind: ChangeKind, values: [Option<&str>; 2], spots: [Spot; 2]) -> Self {
         Self { kind, values: values.map(|value| value.map(String::from)), nodes: 1, spots }
     }

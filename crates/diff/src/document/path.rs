@@ -27,10 +27,11 @@ pub enum Spot {
 }
 
 /// How a path writes names that are in a namespace.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Notation {
     /// XPath 1.0, with the prefixes that the root element declares. Any other name in a namespace, the
     /// default one too, is tested with `local-name()`.
+    #[default]
     Portable,
     /// The same, but names in the root's default namespace stand bare, as XPath 2.0 allows.
     Short,
@@ -39,8 +40,9 @@ pub enum Notation {
 /// Writes paths into one document. It numbers each node's children once.
 pub struct Locator<'d> {
     document: &'d Document,
-    notation: Notation,
-    /// The prefix that the root gives each namespace. The default one is there only if it has no other.
+    /// The namespace whose elements stand bare, which is empty for none.
+    bare: &'d str,
+    /// The prefix that the root gives each namespace.
     prefixes: FxHashMap<&'d Label, &'d str>,
     ranks: FxHashMap<NodeId, Vec<Rank>>,
     /// The last node whose path was written, and its ancestors, each with the end of its step in `path`.
@@ -75,21 +77,15 @@ enum Test<'d> {
 impl<'d> Locator<'d> {
     /// A locator for the spots of `document`.
     pub fn new(document: &'d Document, notation: Notation) -> Self {
-        let mut prefixes = FxHashMap::default();
+        let (mut bare, mut prefixes) = ("", FxHashMap::default());
         for declaration in document.whole().root().map_or(&[][..], Node::declarations) {
-            let prefix = prefixes.entry(&declaration.namespace).or_insert("");
-            if prefix.is_empty() {
-                *prefix = declaration.prefix.as_str();
+            match declaration.prefix.as_str() {
+                "" if notation == Notation::Short => bare = declaration.namespace.as_str(),
+                "" => {}
+                prefix => _ = prefixes.entry(&declaration.namespace).or_insert(prefix),
             }
         }
-        Self {
-            document,
-            notation,
-            prefixes,
-            ranks: FxHashMap::default(),
-            steps: Vec::new(),
-            path: String::new(),
-        }
+        Self { document, bare, prefixes, ranks: FxHashMap::default(), steps: Vec::new(), path: String::new() }
     }
 
     /// The line of `spot`.
@@ -170,32 +166,20 @@ impl<'d> Locator<'d> {
             Kind::Comment => Test::Comment,
             Kind::Instruction => Test::Instruction(local),
             _ if name.unbound_prefix().is_some() => Test::WrittenName(local),
-            _ => match self.prefix_of(name) {
+            _ if name.namespace.as_str() == self.bare => Test::Name { prefix: "", local },
+            _ => match self.prefixes.get(&name.namespace) {
                 Some(prefix) => Test::Name { prefix, local },
                 None => Test::LocalName(local),
             },
         }
     }
 
-    /// The prefix with which an element's name can be written, if there is one.
-    fn prefix_of(&self, name: &Name) -> Option<&'d str> {
-        let is_bare_taken = || {
-            let is_default = |(uri, prefix): (&&Label, &&str)| prefix.is_empty() && !uri.as_str().is_empty();
-            self.notation == Notation::Short && self.prefixes.iter().any(is_default)
-        };
-        if name.namespace.as_str().is_empty() {
-            return (!is_bare_taken()).then_some("");
-        }
-        let prefix = *self.prefixes.get(&name.namespace)?;
-        (!prefix.is_empty() || self.notation == Notation::Short).then_some(prefix)
-    }
-
     fn attribute_step(&self, name: &Name) -> String {
         let is_plain = name.namespace.as_str().is_empty() && name.unbound_prefix().is_none();
         match self.prefixes.get(&name.namespace) {
             _ if is_plain || name.prefix.as_str() == "xml" => name.qualified.to_string(),
-            Some(prefix) if !prefix.is_empty() => format!("{prefix}:{}", name.local),
-            _ => Test::WrittenName(&name.qualified).to_string(),
+            Some(prefix) => format!("{prefix}:{}", name.local),
+            None => Test::WrittenName(&name.qualified).to_string(),
         }
     }
 

@@ -12,8 +12,8 @@ use super::{EXTENSIONS, NAMESPACE};
 use crate::align::{Alignment, Fate, Side};
 use crate::document::{Document, Kind, Name, Node, XmlWriter};
 
-/// The patch document for `alignment`.
-pub fn write(alignment: &Alignment) -> Result<String> {
+/// The patch document for `alignment`, and whether the documents are the same.
+pub fn write(alignment: &Alignment) -> Result<(String, bool)> {
     let documents @ [a, b] = alignment.documents();
     if a.is_view() || b.is_view() {
         return Err(Error::usage(
@@ -21,7 +21,8 @@ pub fn write(alignment: &Alignment) -> Result<String> {
         ));
     }
     let mut writer = PatchWriter::new(alignment);
-    if !alignment.changes().is_empty() {
+    let are_same = alignment.changes().is_empty();
+    if !are_same {
         writer.operations();
     }
     let PatchWriter { body, prefixes, own_prefix: own, .. } = writer;
@@ -45,7 +46,7 @@ pub fn write(alignment: &Alignment) -> Result<String> {
         head.out += "\n   ";
         head.attribute(&format!("{extension}:doctype"), b.doctype().unwrap_or_default());
     }
-    Ok(format!("{}>\n{}</{own}:patch>\n", head.out, body.out))
+    Ok((format!("{}>\n{}</{own}:patch>\n", head.out, body.out), are_same))
 }
 
 /// The prefixes that the patch's root declares.

@@ -9,6 +9,7 @@ use dtdsim_core::prose::counted;
 use super::passage::{self, Extent, Mark, Span};
 use super::{has_words, title};
 use crate::change::{ChangeKind, Group, Place, Row, Summary};
+use crate::words::one_line;
 
 /// A page with no script, which refers to no other file.
 pub struct HtmlPage {
@@ -66,9 +67,17 @@ impl HtmlPage {
     }
 
     /// Writes the page. With `is_summary`, it has only the groups of equal edits.
-    pub fn write(self, out: &mut dyn Write, is_summary: bool) -> Result<()> {
+    pub fn write(self, out: &mut dyn Write, is_summary: bool, unreadable: usize) -> Result<()> {
         let count: usize = self.sections.iter().map(|section| section.entries.len()).sum();
-        let total = if count == 0 { "No difference".into() } else { counted(count, "edit") };
+        let total = match (count, unreadable) {
+            (0, 0) => "No difference".into(),
+            (_, 0) => counted(count, "edit"),
+            _ => format!(
+                "{}, and {} that could not be compared",
+                counted(count, "edit"),
+                counted(unreadable, "file")
+            ),
+        };
         let sections = if is_summary { &[] } else { &self.sections[..] };
         Ok(Filled { names: &self.names, total, groups: self.summary.groups(), sections }.write_into(out)?)
     }
@@ -92,7 +101,7 @@ fn entry(row: &Row) -> Entry {
             }
             (Some(excerpt), ChangeKind::Move | ChangeKind::Wrap | ChangeKind::Unwrap) => {
                 let (tag, content) = excerpt.split_at(excerpt.find('>').map_or(0, |end| end + 1));
-                let content = passage::start_of(&passage::one_line(content), HtmlPage::EXTENT.context);
+                let content = passage::start_of(&one_line(content), HtmlPage::EXTENT.context);
                 vec![vec![(element, tag.into()), ("span", content)]]
             }
             _ => vec![vec![(element, value.into())]],

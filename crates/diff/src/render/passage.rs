@@ -2,7 +2,7 @@
 
 use dtdsim_core::syntax;
 
-use crate::words::WordDiff;
+use crate::words::{WordDiff, one_line};
 
 /// What became of a part of a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,19 +56,6 @@ pub fn passages(from: &str, to: &str, extent: Extent) -> Vec<Vec<Span>> {
         passage.push(same(start_of(&one_line(&from[shown..]), extent.context)));
     }
     passages
-}
-
-/// `text` with one space for each run of white space, at its ends too.
-pub fn one_line(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
-    for c in text.chars() {
-        if !syntax::is_space(c) {
-            line.push(c);
-        } else if !line.ends_with(' ') {
-            line.push(' ');
-        }
-    }
-    line
 }
 
 fn visible_space(text: &str) -> String {

@@ -9,8 +9,8 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::passage::{self, Extent, Mark, Span};
 use super::{has_words, title};
 use crate::change::{ChangeKind, Group, Row};
-use crate::document::Declaration;
-use crate::words::WordDiff;
+use crate::sequence::Ranges;
+use crate::words::{WordDiff, one_line};
 
 const INDENT: usize = 4;
 const RED: Style = AnsiColor::Red.on_default();
@@ -28,14 +28,12 @@ pub struct Terminal<'w> {
 }
 
 impl<'w> Terminal<'w> {
-    /// No line will be wider than `width`, or than 20 columns if that is more.
-    pub fn new(out: &'w mut dyn Write, width: usize, is_coloured: bool) -> Self {
-        Self { out, width: width.max(20), is_coloured, column: 0 }
-    }
+    /// A smaller width counts as this.
+    pub const NARROWEST: usize = 20;
 
-    /// How much of an element's XML is shown.
-    pub fn excerpt_bytes(&self) -> usize {
-        2 * (self.width - INDENT) - 20
+    /// No line will be wider than `width`.
+    pub fn new(out: &'w mut dyn Write, width: usize, is_coloured: bool) -> Self {
+        Self { out, width: width.max(Self::NARROWEST), is_coloured, column: 0 }
     }
 
     /// Writes a line in bold.
@@ -44,18 +42,31 @@ impl<'w> Terminal<'w> {
         self.end_line()
     }
 
-    /// Writes the declarations that the paths rely on.
-    pub fn declarations(&mut self, declarations: &[Declaration]) -> io::Result<()> {
-        for Declaration { prefix, namespace, .. } in declarations {
-            let colon = if prefix.as_str().is_empty() { "" } else { ":" };
-            self.flow(&format!("   xmlns{colon}{prefix}=\"{namespace}\""), DIM)?;
-            self.end_line()?;
+    /// Writes a faint line.
+    pub fn remark(&mut self, text: &str) -> io::Result<()> {
+        self.flow(text, DIM)?;
+        self.end_line()
+    }
+
+    /// Writes edits. Reflowing moves many line ends, so a run of edits that do only that takes one line.
+    pub fn rows(&mut self, mut rows: &[Row]) -> io::Result<()> {
+        while let Some(first) = rows.first() {
+            let reflowed = rows.iter().take_while(|row| is_reflowed(row)).count();
+            if let [_, .., last] = &rows[..reflowed] {
+                self.flow(&format!("~ line ends only, {reflowed} times"), YELLOW)?;
+                let lines =
+                    format!("  a:{}-{} b:{}-{}", first.a.line, last.a.line, first.b.line, last.b.line);
+                self.flow(&lines, Style::new())?;
+                self.end_line()?;
+            } else {
+                self.row(first, reflowed == 1)?;
+            }
+            rows = &rows[reflowed.max(1)..];
         }
         Ok(())
     }
 
-    /// Writes one edit.
-    pub fn row(&mut self, row: &Row) -> io::Result<()> {
+    fn row(&mut self, row: &Row, is_reflowed: bool) -> io::Result<()> {
         let (sign, style) = match (row.a.is_absent, row.b.is_absent) {
             (true, _) => ('+', GREEN),
             (_, true) => ('-', RED),
@@ -63,8 +74,6 @@ impl<'w> Terminal<'w> {
             _ => ('~', YELLOW),
         };
         let [from, to] = [&row.from, &row.to].map(|value| value.as_deref().unwrap_or_default());
-        // Reflowing a paragraph moves many line ends, which nobody wants to see one by one.
-        let is_reflowed = row.edit != ChangeKind::Attribute && has_words(row) && is_reflowed(from, to);
         self.flow(
             &format!("{sign} {}{}", title(row), if is_reflowed { " (line ends only)" } else { "" }),
             style,
@@ -80,7 +89,7 @@ impl<'w> Terminal<'w> {
         self.end_line()?;
         if let Some(excerpt) = &row.excerpt {
             let is_whole = matches!(row.edit, ChangeKind::Delete | ChangeKind::Insert);
-            let excerpt = passage::one_line(excerpt);
+            let excerpt = one_line(excerpt);
             let first_line = String::from_iter(excerpt.chars().take(self.width - INDENT - 1));
             let shown =
                 if is_whole || first_line.len() == excerpt.len() { excerpt } else { first_line + "…" };
@@ -175,9 +184,12 @@ impl<'w> Terminal<'w> {
     }
 }
 
-/// Whether two texts differ only in white space that holds a line end.
-fn is_reflowed(from: &str, to: &str) -> bool {
-    let words = WordDiff::new(from, to);
-    words.is_spacing
-        && words.replacements.into_iter().all(|[a, b]| from[a].contains('\n') || to[b].contains('\n'))
+/// Whether a row changes only white space that holds a line end.
+fn is_reflowed(row: &Row) -> bool {
+    let (ChangeKind::Text | ChangeKind::Comment, Some(from), Some(to)) = (row.edit, &row.from, &row.to)
+    else {
+        return false;
+    };
+    let has_line_end = |[a, b]: Ranges| from[a].contains('\n') || to[b].contains('\n');
+    one_line(from) == one_line(to) && WordDiff::new(from, to).replacements.into_iter().all(has_line_end)
 }

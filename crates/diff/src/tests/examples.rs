@@ -52,6 +52,7 @@ fn each_edit_is_one_row() {
         ("<r>\n <a/>\n</r>", "<r>\n</r>", "delete a>"),
         ("<r><i>x</i><i>y</i></r>", "<r><i>y</i><i>x</i></r>", "move i>i"),
         ("<r><a><i>x</i></a><b/></r>", "<r><a/><b><i>x</i></b></r>", "move i>i"),
+        ("<r><a/></r>", "<r><a/><a/></r>", "insert >a"),
         ("<r id='x'/>", "<r xml:id='x'/>", "relabel @id>@xml:id"),
         ("<r a=''/>", "<r/>", "attribute >"),
         ("<?go far?><r/>", "<?go near?><r/>", "instruction go far>go near"),
@@ -159,7 +160,7 @@ fn a_summary_counts_equal_edits() {
 fn a_terminal_shows_the_changed_word_in_its_context() {
     let with = |word: &str| format!("<p>{0}{word}\u{9b} {0}</p>", "some words ".repeat(100));
     let mut shown = Vec::new();
-    Terminal::new(&mut shown, 60, false).row(&rows(&with("teh"), &with("the"))[0]).unwrap();
+    Terminal::new(&mut shown, 60, false).rows(&rows(&with("teh"), &with("the"))).unwrap();
     let expected =
         "~ text  a:1 b:1  /p/text()\n    … words some words [-teh-]{+the+}\\u{9b} some words some\n    …\n";
     assert_eq!(String::from_utf8(shown).unwrap(), expected);

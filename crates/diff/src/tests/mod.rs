@@ -40,7 +40,7 @@ fn rows(a: &str, b: &str) -> Vec<Row> {
     let documents = [a, b].map(parse);
     let alignment = Alignment::new(&documents[0], &documents[1]).unwrap();
     assert_eq!(
-        parse(&patched(a, &patch::write(&alignment).unwrap()).unwrap()).fingerprint(),
+        parse(&patched(a, &patch::write(&alignment).unwrap().0).unwrap()).fingerprint(),
         documents[1].fingerprint()
     );
     rows_of(&alignment, Notation::Portable)

@@ -5,7 +5,7 @@ use crate::Alignment;
 use crate::patch::{self, Fit};
 
 fn patch_between(a: &str, b: &str) -> String {
-    patch::write(&Alignment::new(&parse(a), &parse(b)).unwrap()).unwrap()
+    patch::write(&Alignment::new(&parse(a), &parse(b)).unwrap()).unwrap().0
 }
 
 /// The document after these operations, without its XML declaration, or else the error.

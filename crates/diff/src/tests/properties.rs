@@ -9,13 +9,13 @@ use crate::{Alignment, ChangeKind, Notation, Summary, patch};
 
 fn check([a, b]: &[String; 2], sizes: Sizes) -> Result<(), TestCaseError> {
     let documents = [a, b].map(|text| parse(text));
-    let alignment = Alignment::with_sizes(documents.each_ref(), sizes).unwrap();
+    let alignment = Alignment::with_sizes(documents.each_ref(), sizes, &Default::default()).unwrap();
     let rows = rows_of(&alignment, Notation::Portable);
     let are_same = canonical(a) == canonical(b);
     prop_assert_eq!(rows.is_empty(), are_same, "{:#?}", rows);
     prop_assert_eq!(documents[0].fingerprint() == documents[1].fingerprint(), are_same);
 
-    let patch = patch::write(&alignment).unwrap();
+    let patch = patch::write(&alignment).unwrap().0;
     let result = patched(a, &patch).map_err(|error| TestCaseError::fail(format!("{error}\n{patch}")))?;
     prop_assert_eq!(canonical(&result), canonical(b), "{}", patch);
 
@@ -33,7 +33,7 @@ fn check([a, b]: &[String; 2], sizes: Sizes) -> Result<(), TestCaseError> {
         }
         summary.add(row, None);
         let mut shown = Vec::new();
-        Terminal::new(&mut shown, 30, false).row(row).unwrap();
+        Terminal::new(&mut shown, 30, false).rows(std::slice::from_ref(row)).unwrap();
         prop_assert!(String::from_utf8(shown).unwrap().lines().all(|line| line.chars().count() <= 30));
     }
     prop_assert_eq!(summary.groups().iter().map(|group| group.count).sum::<usize>(), rows.len());

@@ -1,0 +1,4 @@
+mod members;
+mod patch;
+mod real;
+mod whole;
