@@ -1,12 +1,13 @@
 //! Comparing two documents.
 
 use dtdsim_diff::change::Rows;
-use dtdsim_diff::document::{Name, Treatment};
+use dtdsim_diff::document::{Name, Selection, Treatment};
 use dtdsim_diff::{Alignment, Document};
 use dtdsim_files::Resource;
+use dtdsim_read::view::Rule;
 
 use super::{DiffOptions, FileDiff};
-use crate::{Error, Reader, Result, View};
+use crate::{Error, Label, Reader, Result, View};
 
 const XINCLUDE: &str = "http://www.w3.org/2001/XInclude";
 
@@ -23,8 +24,8 @@ pub fn compare(options: &DiffOptions, reader: &Reader, files: [&Resource; 2]) ->
 
 /// Both documents, in the reader's view.
 pub fn read_both(reader: &Reader, files @ [a, b]: [&Resource; 2]) -> Result<[Document; 2]> {
-    let in_view = |file| Ok(viewed(reader, read(reader, file)?));
-    let (a, b): (Result<_>, Result<_>) = rayon::join(|| in_view(a), || in_view(b));
+    let in_view = |file| viewed(reader, file, read(reader, file)?);
+    let (a, b) = rayon::join(|| in_view(a), || in_view(b));
     let documents = [a?, b?];
     if documents.iter().all(|document| document.root().is_none()) {
         return Err(Error::usage("the view leaves nothing to compare").in_file(files[0].path()));
@@ -36,21 +37,36 @@ pub fn read(reader: &Reader, file: &Resource) -> Result<Document> {
     Document::read(|handler| reader.parser().parse(file, handler))
 }
 
-fn viewed(reader: &Reader, document: Document) -> Document {
-    let View { root, ignore, unwrap, .. } = &reader.view;
-    if root.is_empty() && ignore.is_empty() && unwrap.is_empty() {
-        return document;
+fn viewed(reader: &Reader, file: &Resource, document: Document) -> Result<Document> {
+    let View { root, ignore, unwrap, rename, .. } = &reader.view;
+    let selection = Selection { has_roots: !root.is_empty(), record: file.record().map(u32::from) };
+    if !selection.has_roots
+        && selection.record.is_none()
+        && ignore.is_empty()
+        && unwrap.is_empty()
+        && rename.is_empty()
+    {
+        return Ok(document);
     }
     let mut viewer = reader.viewer();
-    document.viewed(!root.is_empty(), |name: &Name| {
+    let view = document.viewed(selection, |name: &Name| {
         let Name { qualified, local, namespace, .. } = name.clone();
-        match viewer.roles(&dtdsim_xml::Name { qualified, local, namespace }) {
-            [_, true, _] => Treatment::Ignore,
-            [true, _, _] => Treatment::Root,
-            [_, _, true] => Treatment::Unwrap,
+        let rule = viewer.rule(&dtdsim_xml::Name { qualified, local, namespace });
+        let treatment = match rule {
+            Rule { is_ignored: true, .. } => Treatment::Ignore,
+            Rule { is_root: true, .. } => Treatment::Root,
+            Rule { is_unwrapped: true, .. } => Treatment::Unwrap,
             _ => Treatment::Keep,
+        };
+        let local = rule.label.as_str().rsplit('}').next().filter(|&local| local != name.local.as_str());
+        (treatment, local.map(Label::new))
+    });
+    match selection.record {
+        Some(record) if view.root().is_none() => {
+            Err(Error::usage(format!("there is no tree #{record}")).in_file(file.path()))
         }
-    })
+        _ => Ok(view),
+    }
 }
 
 fn note_what_is_left_out(

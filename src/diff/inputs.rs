@@ -19,7 +19,8 @@ pub enum Input {
 
 impl Input {
     pub fn new(reader: &Reader, path: &Path) -> Result<Self> {
-        let is_file = path == Path::new("-") || reader.resolver.holds(path);
+        let is_file =
+            path == Path::new("-") || reader.resolver.holds(path) || reader.resolver.member(path)?.is_some();
         if path == Path::new("/dev/null") {
             Ok(Self::Nothing)
         } else if !is_file && path.is_dir() {
@@ -53,8 +54,7 @@ impl Input {
         if starts_like_xml(stream.head()) || has_extension(file.path(), &["xml", "html", "htm"]) {
             return Ok(Self::Document(file));
         }
-        let archive =
-            reader.resolver.archive(file.path(), stream).map_err(|error| error.in_file(file.path()))?;
+        let archive = reader.resolver.archive(&file, stream).map_err(|error| error.in_file(file.path()))?;
         Ok(archive.map_or(Self::Other(file), Self::Members))
     }
 

@@ -46,7 +46,7 @@ impl Comparison<'_> {
         }
         let is_score = scopes.iter().all(|scope| has_extension(scope.root(), &["mxl"]));
         let pairs = pair(self.reader, members, is_score);
-        let are_folders = scopes.iter().all(|scope| scope.members().is_none());
+        let are_folders = scopes.iter().all(|scope| !is_archive(scope));
         let meter = self.reader.diagnostics().progress("comparing", pairs.len() as u64);
         let compare = |pair: &[Option<Member>; 2]| {
             self.reader.diagnostics().cancellation().check()?;
@@ -120,6 +120,10 @@ impl Comparison<'_> {
     }
 }
 
+fn is_archive(scope: &Scope) -> bool {
+    scope.members(|_| true).is_some()
+}
+
 /// A member's name, with `/` on every system.
 fn spelt(name: &Path) -> String {
     Vec::from_iter(name.iter().map(|part| part.to_string_lossy())).join("/")
@@ -127,8 +131,8 @@ fn spelt(name: &Path) -> String {
 
 fn list(scope: &Scope) -> Result<Members> {
     let named = |file: Resource| (file.relative_path().to_owned(), file);
-    if let Some(members) = scope.members() {
-        return Ok(members.map(named).collect());
+    if let Some(members) = scope.members(|_| false) {
+        return Ok(members.into_iter().map(named).collect());
     }
     let is_entered =
         |entry: &DirEntry| entry.depth() == 0 || !REPOSITORIES.iter().any(|name| entry.file_name() == *name);
@@ -157,7 +161,7 @@ fn drop_top_folders(reader: &Reader, scopes: [&Scope; 2], members: &mut [Members
     if members[0].keys().any(|name| members[1].contains_key(name)) {
         return;
     }
-    for (scope, members) in scopes.into_iter().zip(members).filter(|(scope, _)| scope.members().is_some()) {
+    for (scope, members) in scopes.into_iter().zip(members).filter(|(scope, _)| is_archive(scope)) {
         let Some(top) = members.keys().next().and_then(|name| name.iter().next()).map(PathBuf::from) else {
             continue;
         };

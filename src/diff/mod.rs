@@ -82,7 +82,6 @@ impl DiffOptions {
 /// Whether `path` is a file of something other than XML, such as bracket trees or a picture, or `FILE:N`
 /// of one. [`diff`] can compare only its bytes, and [`Pricing::diff_files`](crate::Pricing::diff_files) its tree.
 pub fn is_other_than_xml(reader: &Reader, path: &Path) -> bool {
-    let numbered = || Some(Path::new(path.to_str()?.rsplit_once(':')?.0)).filter(|_| !path.exists());
-    let file = numbered().filter(|file| file.is_file());
-    file.is_some() || matches!(Input::new(reader, path), Ok(Input::Other(_)))
+    let file = reader.split_tree_name(path).map_or(path, |(file, _)| file);
+    matches!(Input::new(reader, file), Ok(Input::Other(_)))
 }

@@ -95,7 +95,9 @@ impl Args {
     fn is_coloured(&self) -> bool {
         let terminal_allows = || anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
         match self.colour {
-            ColorChoice::Auto => self.output.file.is_none() && terminal_allows(),
+            ColorChoice::Auto => {
+                self.output.file.as_deref().is_none_or(|file| file == "-") && terminal_allows()
+            }
             choice => choice == ColorChoice::Always,
         }
     }

@@ -77,6 +77,10 @@ fn office_files_are_compared_with_their_hidden_members() {
         edits(&folder.dtdsim("diff a.docx b.docx")),
         ["attribute 1 _rels/.rels", "insert 3 word/document.xml"]
     );
+    assert_eq!(
+        folder.dtdsim("diff a.docx/word/document.xml b.docx/word/document.xml").rows()[1][..4],
+        ["insert", "", "w:p", "3"]
+    );
     folder.dtdsim("diff a.docx b.docx --format patch").says(2, "one XML document");
 }
 

@@ -86,6 +86,10 @@ fn options_narrow_the_comparison() {
     assert_eq!(edits(&diff(a, b, "--root p -w")), ["delete|note||/r/p/note"]);
     assert_eq!(diff(a, b, "--ignore h,note -w").status, 0);
     assert_eq!(diff(a, b, "--ignore h,note").status, 1);
+    assert_eq!(diff("<r><hi/></r>", "<r><emph/></r>", "--rename hi=emph").status, 0);
+    let records = Folder::with(&[("m.xml", "<m><d>same</d><d>one</d><d>two</d></m>")]);
+    assert_eq!(edits(&records.dtdsim("diff m.xml#2 m.xml#3 --root d")), ["text|one|two|/m/d[2]/text()"]);
+    records.dtdsim("diff m.xml#2 m.xml#4 --root d").says(2, "no tree #4");
     diff(a, b, "--root q").says(2, "nothing to compare");
     diff(a, b, "--ignore h --format patch").says(2, "whole documents");
 }

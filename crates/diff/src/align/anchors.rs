@@ -26,20 +26,24 @@ pub fn with_same_identifier<'d>(pairing: &Pairing<'d>) -> Vec<Pair<'d>> {
 
 /// Pairs the children with which two `parents` start alike, those that are the only ones with their content,
 /// and then those that are the only ones with their name, like the fields of a record.
-pub fn pair_unique_children(pairing: &mut Pairing, parents: Pair) {
-    let from_start = parents[0].children().zip(parents[1].children());
-    from_start.take_while(|(a, b)| a.hash() == b.hash()).for_each(|(a, b)| _ = pairing.pair([a, b]));
+pub fn pair_unique_children<'d>(pairing: &mut Pairing<'d>, parents: Pair<'d>) {
+    let strides =
+        Side::BOTH.map(|side| Vec::from_iter(pairing.strides(side, parents[side as usize], |_| false)));
+    let children = |side: Side| strides[side as usize].iter().map(|stride| stride.run.first);
+    let from_start = children(Side::A).zip(children(Side::B)).take_while(|(a, b)| a.hash() == b.hash());
+    from_start.for_each(|(a, b)| _ = pairing.pair([a, b]));
+
     let free = Side::BOTH.map(|side| {
         let pairing = &*pairing;
-        parents[side as usize].children().filter(move |&child| pairing.is_free(side, child))
+        children(side).filter(move |&child| pairing.is_free(side, child)).map(|child| (child.hash(), child))
     });
-    let identical = Vec::from_iter(unique_pairs(free.map(|free| free.map(|child| (child.hash(), child)))));
-    identical.into_iter().for_each(|pair| _ = pairing.pair(pair));
-    let elements = parents.map(|parent| parent.children().filter(|child| child.is_element()));
-    for pair @ [a, b] in
-        unique_pairs(elements.map(|elements| elements.map(|child| (child.name().key, child))))
-    {
-        if !have_other_identifiers([a, b]) {
+    Vec::from_iter(unique_pairs(free)).into_iter().for_each(|pair| _ = pairing.pair(pair));
+
+    // A run hides the names of its members.
+    if strides.iter().flatten().all(|stride| stride.siblings == 1) {
+        let named =
+            |side| children(side).filter(|child| child.is_element()).map(|child| (child.name().key, child));
+        for pair in unique_pairs(Side::BOTH.map(named)).filter(|&pair| !have_other_identifiers(pair)) {
             pairing.pair(pair);
         }
     }

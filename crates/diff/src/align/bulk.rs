@@ -6,13 +6,13 @@ use crate::document::Node;
 use crate::sequence::{self, Ranges};
 
 /// A shorter run of identical children, by weight, may be a coincidence.
-const LIGHTEST_RUN: u64 = 64;
+const LIGHTEST_RUN: u32 = 64;
 
 /// Pairs runs of identical children, in elements of at least `size` nodes that stand in the same place.
 /// Those elements are only searched: whether they are a pair is for later steps to say.
-pub fn pair_runs(pairing: &mut Pairing, size: usize) {
+pub fn pair_runs<'d>(pairing: &mut Pairing<'d>, size: usize) {
     let is_large = |node: &Node| node.subtree().len() >= size;
-    let mut searched: Vec<Pair> = vec![pairing.documents.map(|document| document.top())];
+    let mut searched: Vec<Pair<'d>> = vec![pairing.documents.map(|document| document.top())];
     while let Some(parents) = searched.pop() {
         let is_settled = pairing.is_whole(Side::A, parents[0]);
         if is_settled || !parents.iter().all(|parent| is_large(parent) && !parent.has_text()) {
@@ -25,8 +25,9 @@ pub fn pair_runs(pairing: &mut Pairing, size: usize) {
         if 2 * common >= children[0].len().min(children[1].len()) {
             for [a, b] in runs {
                 let (a, b) = (&children[0][a], &children[1][b]);
-                if a.iter().map(|node| u64::from(node.weight())).sum::<u64>() >= LIGHTEST_RUN {
-                    a.iter().zip(b).for_each(|(&a, &b)| _ = pairing.pair([a, b]));
+                let weight = a.iter().map(|node| node.weight()).fold(0, u32::saturating_add);
+                if weight >= LIGHTEST_RUN {
+                    pairing.pair_siblings(a, b, weight);
                 }
             }
         }

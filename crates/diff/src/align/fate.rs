@@ -3,7 +3,7 @@
 use dtdsim_core::syntax;
 
 use super::gap::Gaps;
-use super::pairing::{Pair, Pairing};
+use super::pairing::{Pair, Pairing, Stride};
 use super::{Side, wrappers};
 use crate::document::Node;
 use crate::sequence;
@@ -27,15 +27,16 @@ pub fn settle(pairing: &Pairing) -> [Vec<Fate>; 2] {
         pairing.free(side).for_each(|node| fates[node.id()] = Fate::Lone);
         fates
     });
-    let edited = pairing.unsettled(Side::A).filter(|&a| !pairing.is_whole(Side::A, a));
+    let edited = || {
+        let firsts = pairing.edited.iter().map(|&id| pairing.documents[0].node(id));
+        let pairs = firsts.filter_map(|a| Some([a, pairing.partner(Side::A, a)?]));
+        pairs.filter(|pair| !pair.iter().all(|node| node.is_leaf()))
+    };
+    edited().for_each(|pair| find_moves(pairing, pair, &mut fates));
     let mut gaps = Gaps::entering_lone_nodes();
-    for pair in edited.filter_map(|a| Some([a, pairing.partner(Side::A, a)?])) {
-        if pair.iter().all(|node| node.is_leaf()) {
-            continue;
-        }
-        find_moves(pairing, pair, &mut fates);
+    for pair in edited() {
         gaps.start(pair);
-        while let Some(gap) = gaps.next(&fates) {
+        while let Some(gap) = gaps.next(pairing, &fates) {
             wrappers::find(gap, &mut fates);
         }
         if pair.iter().all(|node| node.has_text()) {
@@ -46,30 +47,39 @@ pub fn settle(pairing: &Pairing) -> [Vec<Fate>; 2] {
 }
 
 /// Of the paired nodes nearest beneath a pair, as many stay as can, and the heaviest among equally many.
-fn find_moves(pairing: &Pairing, parents: Pair, fates: &mut [Vec<Fate>; 2]) {
+fn find_moves<'d>(pairing: &Pairing<'d>, parents: Pair<'d>, fates: &mut [Vec<Fate>; 2]) {
     const ONE_NODE: u64 = 1 << 32;
 
-    let [a_nodes, b_nodes] = Side::BOTH.map(|side| {
-        let parent = parents[side as usize];
-        let is_passed = |node: Node| node.id() == parent.id() || pairing.is_free(side, node);
-        Vec::from_iter(parent.descend(is_passed).filter(|&node| !is_passed(node)))
+    let [a_strides, b_strides] = Side::BOTH.map(|side| {
+        let is_free = move |node: Node| pairing.is_free(side, node);
+        let strides = pairing.strides(side, parents[side as usize], is_free);
+        Vec::from_iter(strides.filter(|stride| !is_free(stride.run.first)))
     });
-    let (mut pairs, mut items) = (Vec::new(), Vec::new());
+    let mut set_moving = |a: Stride<'d>| {
+        for a in a.run.siblings() {
+            fates[0][a.id()] = Fate::Moves;
+            pairing.partner(Side::A, a).into_iter().for_each(|b| fates[1][b.id()] = Fate::Moves);
+        }
+    };
+    let (mut candidates, mut items) = (Vec::new(), Vec::new());
     let mut expected = 0;
-    for a in a_nodes {
-        let Some(b) = pairing.partner(Side::A, a) else { continue };
-        (fates[0][a.id()], fates[1][b.id()]) = (Fate::Moves, Fate::Moves);
-        let guess = b_nodes.get(expected).filter(|next| next.id() == b.id()).map(|_| expected);
-        if let Some(rank) = guess.or_else(|| b_nodes.binary_search_by_key(&b.id(), |node| node.id()).ok()) {
-            pairs.push([a, b]);
-            items.push((rank, ONE_NODE + u64::from(a.weight())));
-            expected = rank + 1;
+    for a in a_strides {
+        let Some(b) = pairing.partner(Side::A, a.run.first) else { continue };
+        let guess = b_strides.get(expected).filter(|next| next.run.first.id() == b.id()).map(|_| expected);
+        match guess.or_else(|| b_strides.binary_search_by_key(&b.id(), |stride| stride.run.first.id()).ok()) {
+            Some(rank) => {
+                candidates.push((a, b));
+                items.push((rank, a.siblings as u64 * ONE_NODE + u64::from(a.weight)));
+                expected = rank + 1;
+            }
+            None => set_moving(a),
         }
     }
-    let staying = pairs.into_iter().zip(sequence::heaviest_rising(&items, b_nodes.len()));
-    for (pair, _) in staying.filter(|&(_, stays)| stays) {
-        for (node, fates) in pair.into_iter().zip(fates.iter_mut()) {
-            fates[node.id()] = Fate::Stays;
+    let stays = sequence::heaviest_rising(&items, b_strides.len());
+    let judged = || candidates.iter().zip(&stays);
+    judged().filter(|&(_, &stays)| !stays).for_each(|(&(a, _), _)| set_moving(a));
+    for (&(a, b), _) in judged().filter(|&(_, &stays)| stays) {
+        for (node, fates) in [a.run.first, b].into_iter().zip(fates.iter_mut()) {
             let mut around = node.parent();
             while fates[around.id()] == Fate::Lone {
                 fates[around.id()] = Fate::Wrapper;
@@ -80,11 +90,11 @@ fn find_moves(pairing: &Pairing, parents: Pair, fates: &mut [Vec<Fate>; 2]) {
 }
 
 /// Where words have passed from one side of a child to the other, it is the child that moved.
-fn find_moves_in_text(pairing: &Pairing, parents: Pair, fates: &mut [Vec<Fate>; 2]) {
+fn find_moves_in_text<'d>(pairing: &Pairing<'d>, parents: Pair<'d>, fates: &mut [Vec<Fate>; 2]) {
     let mut gaps = Gaps::default();
     gaps.start(parents);
     let mut unequal: Option<([String; 2], Pair)> = None;
-    while let Some([a, b]) = gaps.next(fates) {
+    while let Some([a, b]) = gaps.next(pairing, fates) {
         if a.pieces().eq(b.pieces()) {
             unequal = None;
             continue;

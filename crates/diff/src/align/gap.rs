@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use super::Fate;
+use super::pairing::Pairing;
+use super::{Fate, Side};
 use crate::document::{Node, NodeId, Step, Walk};
 
 /// The part of a node's content that lies between two nodes that stay.
@@ -27,7 +28,13 @@ impl<'d> Gap<'d> {
     }
 
     #[inline]
-    fn read(&mut self, walk: &mut Walk<'d>, fates: &[Fate], enters_lone: bool) {
+    fn read(
+        &mut self,
+        walk: &mut Walk<'d>,
+        fates: &[Fate],
+        enters_lone: bool,
+        last_of: impl Fn(Node<'d>) -> Node<'d>,
+    ) {
         self.first = walk.next_node();
         self.texts.clear();
         self.nodes.clear();
@@ -37,13 +44,15 @@ impl<'d> Gap<'d> {
                 Step::Text(parent, span) => self.texts.push((parent, span)),
                 Step::Close(_) => {}
                 Step::Open(node) => {
-                    let fate = fates[node.id()];
-                    if fate != Fate::Wrapper && !(enters_lone && fate == Fate::Lone) {
-                        walk.pass_over();
-                    }
-                    if fate == Fate::Stays {
-                        self.end = Some(node);
-                        return;
+                    match fates[node.id()] {
+                        Fate::Stays => {
+                            walk.pass_over_to(last_of(node));
+                            self.end = Some(node);
+                            return;
+                        }
+                        Fate::Wrapper => {}
+                        Fate::Lone if enters_lone => {}
+                        Fate::Lone | Fate::Moves => walk.pass_over(),
                     }
                     self.nodes.push(node);
                 }
@@ -71,10 +80,11 @@ impl<'d> Gaps<'d> {
     }
 
     /// The next gap on each side.
-    pub fn next(&mut self, fates: &[Vec<Fate>; 2]) -> Option<&[Gap<'d>; 2]> {
+    pub(super) fn next(&mut self, pairing: &Pairing<'d>, fates: &[Vec<Fate>; 2]) -> Option<&[Gap<'d>; 2]> {
         let walks = self.walks.as_mut()?;
-        for side in 0..2 {
-            self.gaps[side].read(&mut walks[side], &fates[side], self.enters_lone);
+        for (at, side) in Side::BOTH.into_iter().enumerate() {
+            let last_of = |node| pairing.stride(side, node).run.last;
+            self.gaps[at].read(&mut walks[at], &fates[at], self.enters_lone, last_of);
         }
         if self.gaps[0].end.is_none() {
             self.walks = None;

@@ -131,7 +131,25 @@ impl<'d> Alignment<'d> {
         self.documents()[1].top().descend(|_| true).filter_map(|b| Some([self.partner(Side::B, b)?, b]))
     }
 
-    pub(crate) fn fates(&self) -> &[Vec<Fate>; 2] {
-        &self.fates
+    /// Those pairs, without the ones that stay in place and differ in nothing.
+    pub(crate) fn pairs_to_compare(&self) -> impl Iterator<Item = [Node<'d>; 2]> {
+        let (document, mut next) = (self.documents()[1], 0);
+        let nodes = std::iter::from_fn(move || {
+            while next < document.node_count() {
+                let b = document.node(next);
+                if !(self.pairing.is_verbatim(Side::B, b) && self.fate(Side::B, b) == Fate::Stays) {
+                    next += 1;
+                    return Some(b);
+                }
+                next = self.pairing.stride(Side::B, b).run.nodes().end;
+            }
+            None
+        });
+        nodes.filter_map(|b| Some([self.partner(Side::B, b)?, b]))
+    }
+
+    /// The next of `gaps` on each side.
+    pub(crate) fn next_gaps<'g>(&self, gaps: &'g mut Gaps<'d>) -> Option<&'g [Gap<'d>; 2]> {
+        gaps.next(&self.pairing, &self.fates)
     }
 }

@@ -188,9 +188,10 @@ fn link(pairing: &Pairing) -> [Clues; 2] {
     Side::BOTH.map(|side| {
         let mut clues = Clues::new(pairing.documents[side as usize].node_count());
         let mut found = found[side as usize].iter().peekable();
-        for node in pairing.unsettled(side) {
+        for stride in pairing.unsettled(side) {
+            let node = stride.run.first;
             if let Some(partner) = pairing.partner(side, node).filter(|_| pairing.is_whole(side, node)) {
-                clues.push(node.id(), Some(partner.id() as u32), node.weight());
+                clues.push(node.id(), Some(partner.id() as u32), stride.weight);
             }
             while let Some((_, clue)) = found.next_if(|&&(owner, _)| owner as usize == node.id()) {
                 let owners = owners[clue];

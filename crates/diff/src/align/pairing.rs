@@ -5,21 +5,43 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use super::Side;
-use crate::document::{Document, Node, NodeId};
+use crate::document::{Document, Node, NodeId, Run};
 
 /// A node of each document.
 pub type Pair<'d> = [Node<'d>; 2];
 
 const NONE: u32 = u32::MAX;
 
+/// How much was paired along with a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Extent {
+    /// Nothing.
+    Itself,
+    /// Its descendants, though they may differ in namespaces or white space.
+    Whole,
+    /// Its descendants, which differ in nothing.
+    Verbatim,
+    /// Those, and the siblings up to the last of its run. Later steps take them all as one node.
+    Run,
+}
+
 #[derive(Debug)]
 pub struct Pairing<'d> {
     pub documents: [&'d Document; 2],
     partners: [Vec<u32>; 2],
-    /// Whether a node was paired along with all its descendants.
-    is_whole: [Vec<bool>; 2],
-    /// The first nodes of the pairs whose content is still to be aligned.
-    pub pending: Vec<NodeId>,
+    extents: [Vec<Extent>; 2],
+    /// Each run, by its first node.
+    runs: [FxHashMap<NodeId, Stride<'d>>; 2],
+    /// The first nodes of the pairs that are not whole, in the order in which they were made.
+    pub edited: Vec<NodeId>,
+}
+
+/// A node, or a run of siblings that goes as one.
+#[derive(Clone, Copy, Debug)]
+pub struct Stride<'d> {
+    pub run: Run<'d>,
+    pub siblings: usize,
+    pub weight: u32,
 }
 
 impl<'d> Pairing<'d> {
@@ -28,8 +50,9 @@ impl<'d> Pairing<'d> {
         let mut pairing = Self {
             documents,
             partners: documents.map(|document| vec![NONE; document.node_count()]),
-            is_whole: documents.map(|document| vec![false; document.node_count()]),
-            pending: Vec::new(),
+            extents: documents.map(|document| vec![Extent::Itself; document.node_count()]),
+            runs: Default::default(),
+            edited: Vec::new(),
         };
         pairing.pair(documents.map(Document::top));
         pairing
@@ -46,41 +69,94 @@ impl<'d> Pairing<'d> {
 
     /// Pairs two nodes, and their descendants too if they are identical. It does nothing, and says so, if
     /// one is taken or they are of different kinds.
-    pub fn pair(&mut self, [a, b]: Pair) -> bool {
+    pub fn pair(&mut self, pair @ [a, b]: Pair) -> bool {
         if !self.is_free(Side::A, a) || !self.is_free(Side::B, b) || a.kind() != b.kind() {
             return false;
         }
-        let is_whole = a.hash() == b.hash() && self.have_one_free_shape([a, b]);
-        let count = if is_whole { a.subtree().len() } else { 1 };
-        for (a, b) in a.subtree().zip(b.subtree()).take(count) {
-            (self.partners[0][a], self.partners[1][b]) = (b as u32, a as u32);
+        let have_one_shape = || {
+            let mut nodes = a.descend(|_| true).zip(b.descend(|_| true));
+            nodes.all(|(a, b)| a.subtree().len() == b.subtree().len() && a.kind() == b.kind())
+        };
+        let extent = match a.hash() == b.hash() && self.are_all_free(pair.map(Run::from)) {
+            true if Run::from(a).is_verbatim(b.into()) => Extent::Verbatim,
+            true if have_one_shape() => Extent::Whole,
+            _ => Extent::Itself,
+        };
+        if extent == Extent::Itself {
+            self.edited.push(a.id());
         }
-        (self.is_whole[0][a.id()], self.is_whole[1][b.id()]) = (is_whole, is_whole);
-        if !is_whole {
-            self.pending.push(a.id());
-        }
+        self.link(pair, if extent == Extent::Itself { 1 } else { a.subtree().len() }, extent);
         true
     }
 
-    fn have_one_free_shape(&self, [a, b]: Pair) -> bool {
-        a.descend(|_| true).zip(b.descend(|_| true)).all(|(a, b)| {
-            let are_free = self.is_free(Side::A, a) && self.is_free(Side::B, b);
-            are_free && a.subtree().len() == b.subtree().len() && a.kind() == b.kind()
+    /// Pairs two lists of consecutive siblings, one by one, and as a run if they are the same verbatim.
+    pub fn pair_siblings(&mut self, a: &[Node<'d>], b: &[Node<'d>], weight: u32) {
+        let runs = [a, b].map(|nodes| Run { first: nodes[0], last: nodes[nodes.len() - 1] });
+        if !(self.are_all_free(runs) && runs[0].is_verbatim(runs[1])) {
+            return a.iter().zip(b).for_each(|(&a, &b)| _ = self.pair([a, b]));
+        }
+        self.link(runs.map(|run| run.first), runs[0].nodes().len(), Extent::Run);
+        for (side, run) in runs.into_iter().enumerate() {
+            self.runs[side].insert(run.first.id(), Stride { run, siblings: a.len(), weight });
+        }
+    }
+
+    fn are_all_free(&self, runs: [Run; 2]) -> bool {
+        runs.iter()
+            .zip(&self.partners)
+            .all(|(run, partners)| partners[run.nodes()].iter().all(|&partner| partner == NONE))
+    }
+
+    /// Pairs `count` nodes, from these on.
+    fn link(&mut self, firsts: Pair, count: usize, extent: Extent) {
+        for (side, other) in [(0, 1), (1, 0)] {
+            let first = firsts[side].id();
+            let partners = self.partners[side][first..first + count].iter_mut();
+            partners.zip(firsts[other].id() as u32..).for_each(|(partner, id)| *partner = id);
+            self.extents[side][first] = extent;
+        }
+    }
+
+    /// Whether all its descendants were paired along with it.
+    pub fn is_whole(&self, side: Side, node: Node) -> bool {
+        self.extents[side as usize][node.id()] >= Extent::Whole
+    }
+
+    /// Whether nothing in the stride that it starts differs from its partner.
+    pub fn is_verbatim(&self, side: Side, node: Node) -> bool {
+        self.extents[side as usize][node.id()] >= Extent::Verbatim
+    }
+
+    /// The run that `node` starts, or else `node` alone.
+    #[inline]
+    pub fn stride(&self, side: Side, node: Node<'d>) -> Stride<'d> {
+        match self.extents[side as usize][node.id()] {
+            Extent::Run => self.runs[side as usize][&node.id()],
+            _ => Stride { run: node.into(), siblings: 1, weight: node.weight() },
+        }
+    }
+
+    /// The strides within `parent`, in order, and within those nodes that `enters` admits.
+    pub fn strides(
+        &self,
+        side: Side,
+        parent: Node<'d>,
+        enters: impl Fn(Node) -> bool,
+    ) -> impl Iterator<Item = Stride<'d>> {
+        let at = move |id| (id < parent.subtree().end).then(|| self.stride(side, parent.document().node(id)));
+        std::iter::successors(at(parent.id() + 1), move |&Stride { run, .. }| {
+            at(if enters(run.first) { run.first.id() + 1 } else { run.nodes().end })
         })
     }
 
-    pub fn is_whole(&self, side: Side, node: Node) -> bool {
-        self.is_whole[side as usize][node.id()]
-    }
-
-    /// The nodes of one side in order, without those that lie within a subtree that was paired whole.
-    pub fn unsettled(&self, side: Side) -> impl Iterator<Item = Node<'d>> {
-        self.documents[side as usize].top().descend(move |node| !self.is_whole(side, node))
+    /// The strides of one side in order, without those that lie within one that was paired whole.
+    pub fn unsettled(&self, side: Side) -> impl Iterator<Item = Stride<'d>> {
+        self.strides(side, self.documents[side as usize].top(), move |node| !self.is_whole(side, node))
     }
 
     /// The nodes of one side that have no partner, in order.
     pub fn free(&self, side: Side) -> impl Iterator<Item = Node<'d>> {
-        self.unsettled(side).filter(move |&node| self.is_free(side, node))
+        self.unsettled(side).map(|stride| stride.run.first).filter(move |&node| self.is_free(side, node))
     }
 }
 

@@ -28,20 +28,22 @@ pub struct Regions {
     window: usize,
     cancellation: Cancellation,
     namesakes: [Namesakes; 2],
+    /// How many of the edited pairs have been aligned.
+    solved: usize,
 }
 
 impl Regions {
     pub fn new(window: usize, cancellation: Cancellation) -> Result<Self> {
-        Ok(Self { kernel: Kernel::new()?, window, cancellation, namesakes: Default::default() })
+        Ok(Self { kernel: Kernel::new()?, window, cancellation, namesakes: Default::default(), solved: 0 })
     }
 
-    /// Aligns the content of every pending pair, and of those that this makes.
+    /// Aligns the content of every pair that is new since the last call, and of those that this makes.
     pub fn solve_pending(&mut self, pairing: &mut Pairing) -> Result<()> {
         let mut round = 0;
-        while !pairing.pending.is_empty() {
+        while self.solved < pairing.edited.len() {
             round += 1;
-            for id in std::mem::take(&mut pairing.pending) {
-                let a = pairing.documents[0].node(id);
+            for at in std::mem::replace(&mut self.solved, pairing.edited.len())..pairing.edited.len() {
+                let a = pairing.documents[0].node(pairing.edited[at]);
                 if let Some(b) = pairing.partner(Side::A, a) {
                     self.solve(pairing, [a, b], round >= ROUNDS_OF_REFINEMENT)?;
                 }
@@ -50,11 +52,12 @@ impl Regions {
         Ok(())
     }
 
-    fn solve(&mut self, pairing: &mut Pairing, parents: Pair, takes_inner: bool) -> Result<()> {
-        let both_have_free = |pairing: &Pairing| {
-            let has_free =
-                |side: Side| parents[side as usize].children().any(|child| pairing.is_free(side, child));
-            Side::BOTH.into_iter().all(has_free)
+    fn solve<'d>(&mut self, pairing: &mut Pairing<'d>, parents: Pair<'d>, takes_inner: bool) -> Result<()> {
+        let both_have_free = |pairing: &Pairing<'d>| {
+            Side::BOTH.into_iter().all(|side| {
+                let mut children = pairing.strides(side, parents[side as usize], |_| false);
+                children.any(|child| pairing.is_free(side, child.run.first))
+            })
         };
         // In running text, an element's place among the words says more than its name or content.
         if both_have_free(pairing) && !parents.iter().any(|parent| parent.has_text()) {

@@ -43,7 +43,7 @@ impl Unit {
 }
 
 /// The units within `parent`.
-pub fn within(pairing: &Pairing, side: Side, parent: Node) -> Vec<Unit> {
+pub fn within<'d>(pairing: &Pairing<'d>, side: Side, parent: Node<'d>) -> Vec<Unit> {
     let mut forest = Forest::default();
     let mut walk = parent.content();
     while let Some(step) = walk.next() {
@@ -52,7 +52,7 @@ pub fn within(pairing: &Pairing, side: Side, parent: Node) -> Vec<Unit> {
                 Some(partner) => {
                     let first = if side == Side::A { node } else { partner };
                     forest.leaf(Role::Anchor, first.id() as u64, node);
-                    walk.pass_over();
+                    walk.pass_over_to(pairing.stride(side, node).run.last);
                 }
                 None => forest.open(node),
             },

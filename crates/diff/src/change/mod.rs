@@ -102,13 +102,13 @@ impl Alignment<'_> {
         let mut found: Vec<(Order, Change)> = Vec::new();
         let mut tags = tags::Tags::new(self);
         let mut gaps = Gaps::default();
-        for pair in self.pairs() {
+        for pair in self.pairs_to_compare() {
             tags.compare(pair, &mut found);
             if pair.iter().all(|node| node.is_leaf()) && pair[0].text() == pair[1].text() {
                 continue;
             }
             gaps.start(pair);
-            while let Some(gaps) = gaps.next(self.fates()) {
+            while let Some(gaps) = self.next_gaps(&mut gaps) {
                 content::compare(self, pair, gaps, &mut found);
             }
         }

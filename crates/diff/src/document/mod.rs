@@ -9,6 +9,7 @@ mod canonical;
 mod node;
 mod path;
 mod reading;
+mod verbatim;
 mod view;
 mod walk;
 mod writer;
@@ -20,7 +21,8 @@ use dtdsim_core::Label;
 pub use builder::{Builder, NameId};
 pub use node::{Attribute, Node};
 pub use path::{Locator, Notation, Spot};
-pub use view::Treatment;
+pub(crate) use verbatim::Run;
+pub use view::{Selection, Treatment};
 pub use walk::{Step, Walk};
 pub(crate) use writer::{Tag, XmlWriter};
 

@@ -191,16 +191,13 @@ impl<'d> Node<'d> {
     }
 
     fn slots(self) -> Range<usize> {
-        let next = self.document.records.get(self.id + 1);
-        let end = next.map_or(self.document.slots.len(), |next| next.first_slot as usize);
-        self.record().first_slot as usize..end
+        self.document.slots_of(&(self.id..self.id + 1))
     }
 
     fn slot(self, index: usize) -> Attribute<'d> {
         let Document { slots, names, values, .. } = self.document;
-        let start = index.checked_sub(1).map_or(0, |previous| slots[previous].value_end as usize);
-        let slot = slots[index];
-        Attribute { name: &names[slot.name as usize], value: &values[start..slot.value_end as usize] }
+        let value = &values[self.document.values_of(&(index..index + 1))];
+        Attribute { name: &names[slots[index].name as usize], value }
     }
 }
 

@@ -1,9 +1,10 @@
 //! A document with some elements left out, which still knows where its parts came from.
 
+use dtdsim_core::Label;
 use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
-use super::{Document, Name, Node, Spot, Step};
+use super::{Document, Name, Spot, Step};
 
 /// What a view does with the elements of some name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +17,15 @@ pub enum Treatment {
     Unwrap,
     /// They stay, and are what a view with roots keeps.
     Root,
+}
+
+/// Which part of a document a view is of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Selection {
+    /// Whether it has only what lies in a [`Treatment::Root`].
+    pub has_roots: bool,
+    /// The one outermost element to keep, counted from 1, if not all.
+    pub record: Option<u32>,
 }
 
 #[derive(Debug)]
@@ -44,29 +54,43 @@ impl Origin {
 }
 
 impl Document {
-    /// What `treat` leaves of it. With `has_roots`, that is only what lies in a [`Treatment::Root`].
+    /// What `treat` leaves of it. That gives the treatment of each element name, and any new local name.
     /// Paths and lines in the result are those of the whole document.
-    pub fn viewed(self, has_roots: bool, mut treat: impl FnMut(&Name) -> Treatment) -> Self {
+    pub fn viewed(
+        self,
+        selection: Selection,
+        mut treat: impl FnMut(&Name) -> (Treatment, Option<Label>),
+    ) -> Self {
         let mut builder = Builder::default();
         let names = self.names.iter().map(|name| (std::ptr::from_ref(name), builder.add_name(name.clone())));
         let names = FxHashMap::from_iter(names);
         let name_id = |name: &Name| names[&std::ptr::from_ref(name)];
         let mut treatments = FxHashMap::default();
-        let mut treatment = |node: Node| {
-            *treatments.entry(std::ptr::from_ref(node.name())).or_insert_with(|| treat(node.name()))
+        let mut treatment = |name: &Name, builder: &mut Builder| {
+            *treatments.entry(std::ptr::from_ref(name)).or_insert_with(|| {
+                let (treatment, local) = treat(name);
+                let renamed =
+                    local.map(|local| builder.add_name(Name::new(local.as_str(), name.namespace.as_str())));
+                (treatment, renamed.unwrap_or(name_id(name)))
+            })
         };
         let (mut nodes, mut texts) = (vec![0], Vec::new());
-        let mut open = Vec::new();
+        let (mut open, mut records) = (Vec::new(), 0);
         let mut walk = self.top().content();
         while let Some(step) = walk.next() {
-            let is_in_view = !has_roots || !open.is_empty();
+            let is_in_view = !selection.has_roots || !open.is_empty();
             match step {
-                Step::Open(node) if node.is_element() => match treatment(node) {
-                    Treatment::Ignore => walk.pass_over(),
-                    Treatment::Unwrap => {}
-                    Treatment::Keep if !is_in_view => {}
-                    Treatment::Keep | Treatment::Root => {
-                        builder.open(name_id(node.name()), node.line());
+                Step::Open(node) if node.is_element() => match treatment(node.name(), &mut builder) {
+                    (Treatment::Ignore, _) => walk.pass_over(),
+                    (Treatment::Unwrap, _) => {}
+                    (Treatment::Keep, _) if !is_in_view => {}
+                    (Treatment::Keep | Treatment::Root, name) => {
+                        records += u32::from(open.is_empty());
+                        if selection.record.is_some_and(|wanted| wanted != records) {
+                            walk.pass_over();
+                            continue;
+                        }
+                        builder.open(name, node.line());
                         node.attributes()
                             .for_each(|found| builder.attribute(name_id(found.name), found.value));
                         nodes.push(node.id());

@@ -31,9 +31,14 @@ impl<'d> Walk<'d> {
 
     /// Goes on after the node that has just opened, which will not close.
     pub fn pass_over(&mut self) {
-        self.next = self.innermost.subtree().end;
-        self.offset = self.innermost.span().end;
-        self.innermost = self.innermost.parent();
+        self.pass_over_to(self.innermost);
+    }
+
+    /// The same, but it goes on after `sibling`, which is that node or a later child of its parent.
+    pub fn pass_over_to(&mut self, sibling: Node<'d>) {
+        self.next = sibling.subtree().end;
+        self.offset = sibling.span().end;
+        self.innermost = sibling.parent();
     }
 
     /// The node that will open next, here or after the walk has ended.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::document::Node;
+use crate::document::{Node, Run};
 
 /// A pair of nodes whose children are being gone through, from the last.
 pub struct Frame<'d> {
@@ -55,21 +55,5 @@ pub fn is_verbatim([a, b]: [Node; 2]) -> bool {
     /// A larger one might be checked in vain at each of many levels.
     const LARGEST: usize = 256;
 
-    let within = |node: Node, outer: Node| {
-        (node.span().start - outer.span().start, node.span().len(), node.subtree().len(), node.kind())
-    };
-    let is_same = |(x, y): (Node, Node)| {
-        let is_declared_alike = x
-            .declarations()
-            .iter()
-            .map(|found| (&found.prefix, &found.namespace))
-            .eq(y.declarations().iter().map(|found| (&found.prefix, &found.namespace)));
-        within(x, a) == within(y, b)
-            && x.name() == y.name()
-            && x.data() == y.data()
-            && x.attributes().eq(y.attributes())
-            && is_declared_alike
-    };
-    let may_be = a.subtree().len() <= LARGEST && a.hash() == b.hash() && a.text() == b.text();
-    may_be && a.descend(|_| true).zip(b.descend(|_| true)).all(is_same)
+    a.subtree().len() <= LARGEST && a.hash() == b.hash() && Run::from(a).is_verbatim(b.into())
 }

@@ -1,5 +1,5 @@
 use super::{parse, rows, rows_of};
-use crate::document::Treatment;
+use crate::document::{Selection, Treatment};
 use crate::render::Terminal;
 use crate::{Alignment, Notation, Summary};
 
@@ -132,8 +132,10 @@ fn a_view_gives_paths_into_the_whole_document() {
         "p" => Treatment::Root,
         _ => Treatment::Keep,
     };
-    let [a, b] = ["<r v='1'><p>a<note>x</note> <hi>cat</hi></p></r>", "<r v='2'><p>a dog</p></r>"]
-        .map(|text| parse(text).viewed(true, treat));
+    let [a, b] =
+        ["<r v='1'><p>a<note>x</note> <hi>cat</hi></p></r>", "<r v='2'><p>a dog</p></r>"].map(|text| {
+            parse(text).viewed(Selection { has_roots: true, record: None }, |name| (treat(name), None))
+        });
     let rows = rows_of(&Alignment::new(&a, &b).unwrap(), Notation::Portable);
     assert_eq!(
         Vec::from_iter(rows.iter().map(|row| [&row.a.path, &row.b.path])),
