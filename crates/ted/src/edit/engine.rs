@@ -100,7 +100,7 @@ impl Engine {
     /// Keeps the tables within `bytes`, in place of what the system has free.
     #[must_use]
     pub fn with_memory(self, bytes: Option<u64>) -> Self {
-        Self { memory: bytes.map_or_else(Memory::default, Memory::limited_to), ..self }
+        Self { memory: Memory::limited_to(bytes), ..self }
     }
 
     /// Lets `cancellation` stop the work, even within one pair.

@@ -4,10 +4,11 @@ use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
 
 use dtdsim_core::sync::lock;
 use dtdsim_core::{Error, Result};
-use sysinfo::System;
+
+use super::headroom::available;
 
 /// With no limit given, this much is taken without asking the system.
-const TRIFLE: u64 = 32 << 20;
+const TRIFLE: u64 = 4 << 20;
 
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
@@ -20,8 +21,9 @@ pub(crate) struct Memory {
 pub(crate) struct Claim<'a>(&'a Memory, u64);
 
 impl Memory {
-    pub fn limited_to(bytes: u64) -> Self {
-        Self { limit: bytes.into(), ..Self::default() }
+    /// So many `bytes`, or else what the process can get.
+    pub fn limited_to(bytes: Option<u64>) -> Self {
+        Self { limit: bytes.map(OnceLock::from).unwrap_or_default(), ..Self::default() }
     }
 
     /// `bytes`, or as much of it as there could ever be room for.
@@ -57,18 +59,6 @@ impl Drop for Claim<'_> {
         if self.0.limit.get().is_some() {
             self.0.freed.notify_all();
         }
-    }
-}
-
-/// Most of what the system, and any control group, has free.
-fn available() -> u64 {
-    let mut system = System::new();
-    system.refresh_memory();
-    let in_group =
-        system.cgroup_limits().map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
-    match system.available_memory().min(in_group) {
-        0 => u64::MAX,
-        free => free / 10 * 9,
     }
 }
 

@@ -14,6 +14,7 @@ mod engine;
 mod estimate;
 mod forest;
 mod gains;
+mod headroom;
 mod index;
 mod memory;
 mod operations;

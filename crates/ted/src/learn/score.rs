@@ -78,7 +78,7 @@ impl<'a> Scorer<'a> {
     /// Keeps the tables within `bytes`, in place of what the system has free.
     #[must_use]
     pub fn with_memory(mut self, bytes: Option<u64>) -> Self {
-        self.workspace.memory = bytes.map_or_else(Memory::default, Memory::limited_to);
+        self.workspace.memory = Memory::limited_to(bytes);
         self
     }
 
