@@ -20,7 +20,12 @@ struct Hierarchy {
 
 const HIERARCHIES: [Hierarchy; 2] = [
     Hierarchy { controller: "", mount: "sys/fs/cgroup", limit: "memory.max", in_use: "anon " },
-    Hierarchy { controller: "memory", mount: "sys/fs/cgroup/memory", limit: "memory.limit_in_bytes", in_use: "total_rss " },
+    Hierarchy {
+        controller: "memory",
+        mount: "sys/fs/cgroup/memory",
+        limit: "memory.limit_in_bytes",
+        in_use: "total_rss ",
+    },
 ];
 
 /// The limits of `ulimit -v` and `ulimit -d`, each with the line of the status that counts against it.
@@ -108,7 +113,10 @@ mod tests {
     #[test]
     fn the_soft_limit_counts_less_what_is_mapped() {
         let root = system_with(&[
-            ("proc/self/limits", "Max data size  unlimited  unlimited  bytes\nMax address space  5000  9000  bytes\n"),
+            (
+                "proc/self/limits",
+                "Max data size  unlimited  unlimited  bytes\nMax address space  5000  9000  bytes\n",
+            ),
             ("proc/self/status", "VmSize:\t  2 kB\nVmData:\t 1 kB\n"),
         ]);
         assert_eq!(left_under_ulimit(root.path()), Some(5000 - 2048));

@@ -86,7 +86,7 @@ pub(super) fn distinct_keyroots(sizes: &[u32], classes: &[u32]) -> Vec<u32> {
 }
 
 /// For each leaf, the top of the leftmost path that ends in it. Other entries are 0.
-pub(super) fn path_tops(sizes: &[u32]) -> Vec<u32> {
+pub(crate) fn path_tops(sizes: &[u32]) -> Vec<u32> {
     let mut tops = vec![0; sizes.len()];
     for (node, &size) in (0..).zip(sizes) {
         tops[(node + 1 - size) as usize] = node;

@@ -33,6 +33,7 @@ mod watch;
 pub use costs::{Costs, Operation, Ops, Unlisted};
 pub use engine::Engine;
 pub use index::Index;
+pub(crate) use index::path_tops;
 pub(crate) use memory::Memory;
 pub use operations::{OperationTable, operation_cell};
 pub use script::{Action, Edit, Script, Site};

@@ -6,9 +6,9 @@ use dtdsim_core::{Error, Label, Result};
 use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
 use super::metric::Metric;
-use super::model::{Model, Settings};
+use super::model::Model;
 use super::score::{Score, Scorer};
-use super::train::alphabet;
+use super::train::{Training, alphabet};
 use crate::edit::{Costs, Engine, Watch};
 
 /// How a tree's partner is chosen among the others of its class.
@@ -52,19 +52,20 @@ pub(super) fn members(trees: &[NamedTree]) -> Result<Vec<Vec<usize>>> {
 pub(super) fn pairs(
     trees: &[NamedTree],
     pairing: Pairing,
-    settings: &Settings,
+    training: &Training,
     diagnostics: &Diagnostics,
 ) -> Result<Vec<(usize, usize)>> {
+    let Training { settings, memory, .. } = training;
     let forest = Vec::from_iter(trees.iter().map(|named| &named.tree));
     let metric = match pairing {
         Pairing::Nearest => {
-            let engine = Engine::new(&forest, &Costs::default(), settings.ops);
+            let engine = Engine::new(&forest, &Costs::default(), settings.ops).with_memory(*memory);
             Metric::Exact(engine.with_cancellation(diagnostics.cancellation()).into())
         }
         Pairing::Paper => {
             let mut uniform = Model::blank(alphabet(trees), alphabet(trees), settings.clone())?;
             uniform.table.fill(1.0 / uniform.table.len() as f64);
-            let scorer = Scorer::new(&forest, &uniform, Score::Joint);
+            let scorer = Scorer::new(&forest, &uniform, Score::Joint).with_memory(*memory);
             Metric::Stochastic(scorer.with_cancellation(diagnostics.cancellation()).into())
         }
     };

@@ -5,9 +5,9 @@
 
 mod alphabet;
 mod classes;
+mod corridor;
 mod costs;
 mod em;
-mod embedding;
 mod extended;
 mod fates;
 mod files;
@@ -17,16 +17,20 @@ mod metric;
 mod model;
 mod neighbours;
 mod score;
+mod spelling;
 mod square;
+mod stand_ins;
 #[cfg(test)]
 mod tests;
 mod train;
 mod vote;
 
 pub use classes::{Pairing, in_classes};
+pub use corridor::Anchor;
 pub use fates::{Fate, Fates};
 pub use metric::Metric;
 pub use model::{Model, Objective, Settings};
+pub use neighbours::Trial;
 pub use score::{Score, Scorer};
 pub use train::{Progress, Start, Training};
-pub use vote::{Tally, classify};
+pub use vote::{Tally, Voting, classify};

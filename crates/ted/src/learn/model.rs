@@ -7,10 +7,12 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
 use super::alphabet::Alphabet;
+use super::neighbours::Trial;
+use super::vote::Voting;
 use crate::edit::{Operation, Ops};
 
 /// The most labels on either side of a model, whose table has a cell for each pair of them.
-const MOST_LABELS: usize = 2000;
+pub(super) const MOST_LABELS: usize = 2000;
 
 /// What training makes as large as it can.
 #[derive(
@@ -67,6 +69,13 @@ pub struct Model {
     /// By source code, then by target code.
     pub(super) table: DMatrix<f64>,
     pub(super) settings: Settings,
+    /// How often EM expected each operation in its last pass.
+    pub(super) counts: Option<DMatrix<f64>>,
+    /// See [`Voting::sharpness`].
+    pub(super) sharpness: Option<f64>,
+    /// Whether an unseen label takes after the one that is spelt most like it.
+    pub(super) goes_by_spelling: bool,
+    pub(super) trial: Option<Trial>,
 }
 
 impl Model {
@@ -79,12 +88,31 @@ impl Model {
                  leave out --text=content, or an --attr with many values"
             )));
         }
-        Ok(Self { table: DMatrix::zeros(sources.codes(), targets.codes()), sources, targets, settings })
+        Ok(Self {
+            table: DMatrix::zeros(sources.codes(), targets.codes()),
+            sources,
+            targets,
+            settings,
+            counts: None,
+            sharpness: None,
+            goes_by_spelling: false,
+            trial: None,
+        })
     }
 
     /// What the model holds besides its probabilities.
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// How it did on held-out trees, if it was trained on enough trees in classes.
+    pub fn trial(&self) -> Option<Trial> {
+        self.trial
+    }
+
+    /// The way of voting that did best on those trees, under [`Score::Best`](super::Score::Best).
+    pub fn voting(&self) -> Option<Voting> {
+        self.sharpness.map(Voting::weighted)
     }
 
     /// The same model over other operations, if any are given.
@@ -97,7 +125,13 @@ impl Model {
     /// The model that gives `(b, a)` the probability that this one gives `(a, b)`.
     #[must_use]
     pub fn reversed(self) -> Self {
-        Self { sources: self.targets, targets: self.sources, table: self.table.transpose(), ..self }
+        Self {
+            sources: self.targets,
+            targets: self.sources,
+            table: self.table.transpose(),
+            counts: self.counts.map(|counts| counts.transpose()),
+            ..self
+        }
     }
 
     /// Whether `label` is on either side of the table.

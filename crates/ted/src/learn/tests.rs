@@ -15,14 +15,14 @@ use super::kernel::{IMPOSSIBLE, Layout, Pair, Weights, Workspace};
 use super::*;
 use crate::edit::Ops;
 
-const LABELS: [&str; 3] = ["a", "b", "c"];
+pub const LABELS: [&str; 3] = ["a", "b", "c"];
 const BOTH_OPS: [Ops; 2] = [Ops::Node, Ops::Subtree];
 
-fn code(label: &Label) -> usize {
+pub fn code(label: &Label) -> usize {
     1 + LABELS.iter().position(|&known| known == label.as_str()).unwrap()
 }
 
-fn random_tree(random: &mut Pcg64, most_nodes: usize) -> Tree {
+pub fn random_tree(random: &mut Pcg64, most_nodes: usize) -> Tree {
     let (mut builder, mut depth) = (TreeBuilder::default(), 0);
     let closing = random.random_range(0.2..0.8);
     for _ in 0..random.random_range(1..=most_nodes) {
@@ -37,30 +37,30 @@ fn random_tree(random: &mut Pcg64, most_nodes: usize) -> Tree {
 }
 
 /// Two trees and a table for them.
-struct Case {
-    x: Tree,
-    y: Tree,
-    table: DMatrix<f64>,
-    ops: Ops,
+pub struct Case {
+    pub x: Tree,
+    pub y: Tree,
+    pub table: DMatrix<f64>,
+    pub ops: Ops,
 }
 
 /// The nodes `start..end` of a tree.
 type Forest = (usize, usize);
 
 impl Case {
-    fn random(seed: u64, most_nodes: usize) -> Self {
+    pub fn random(seed: u64, most_nodes: usize) -> Self {
         let random = &mut Pcg64::seed_from_u64(seed);
         let (x, y) = (random_tree(random, most_nodes), random_tree(random, most_nodes));
         let table = DMatrix::from_fn(4, 4, |_, _| random.random_range(-6.0..0.0_f64).exp());
         Self { x, y, table: &table / table.sum(), ops: BOTH_OPS[seed as usize % 2] }
     }
 
-    fn layouts(&self) -> [Layout; 2] {
+    pub fn layouts(&self) -> [Layout; 2] {
         [&self.x, &self.y].map(|tree| Layout::new(tree, self.ops, code).unwrap())
     }
 
     /// ln p(x, y) and the expected counts, by the kernel.
-    fn expectation(&self) -> (f64, DMatrix<f64>) {
+    pub fn expectation(&self) -> (f64, DMatrix<f64>) {
         let ([x, y], mut counts) = (&self.layouts(), self.table.map(|_| 0.0));
         let expectation =
             Workspace::default().expectation(Pair { x, y }, &Weights::new(&self.table, 1.0)).unwrap();
@@ -243,8 +243,15 @@ fn no_pass_lowers_the_objective() {
             view: None,
         };
         let smoothing = [0.0, 0.1][choice(3)];
-        let training =
-            Training { settings, start: Start::Random, seed, passes: 30, smoothing, tolerance: -1.0 };
+        let training = Training {
+            settings,
+            start: Start::Random,
+            seed,
+            passes: 30,
+            smoothing,
+            tolerance: -1.0,
+            ..Training::default()
+        };
         let mut fits = Vec::new();
         let watch = |progress: Progress, _: &Model| {
             if let Progress::Pairs { smoothed, .. } = progress {

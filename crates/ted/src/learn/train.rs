@@ -14,6 +14,8 @@ use rustc_hash::FxHashMap;
 
 use super::alphabet::{Alphabet, NO_NODE};
 use super::classes::{self, Pairing};
+use super::corridor::Anchor;
+use super::em::Example;
 use super::extended::Extended;
 use super::files::{is_conditional, is_joint};
 use super::kernel::{IMPOSSIBLE, Layout, Pair, Workspace};
@@ -49,6 +51,10 @@ pub struct Training {
     pub smoothing: f64,
     /// Training has converged once a pass gains less log-likelihood than this for each node.
     pub tolerance: f64,
+    /// Whether EM sums over all scripts of a long pair, and not just those in the corridor where the probability lies.
+    pub is_full: bool,
+    /// The most bytes for tables, in place of what the system has free.
+    pub memory: Option<u64>,
 }
 
 /// EM on single nodes from the identity, as `train-ed --pairs` does.
@@ -56,7 +62,16 @@ impl Default for Training {
     fn default() -> Self {
         let settings =
             Settings { objective: Objective::Joint, ops: Ops::Node, shape_weight: 0.25, view: None };
-        Self { settings, start: Start::Identity, seed: 0, passes: 100, smoothing: 0.01, tolerance: 1e-5 }
+        Self {
+            settings,
+            start: Start::Identity,
+            seed: 0,
+            passes: 100,
+            smoothing: 0.01,
+            tolerance: 1e-5,
+            is_full: false,
+            memory: None,
+        }
     }
 }
 
@@ -72,13 +87,13 @@ pub enum Progress {
         /// The same with the smoothing's counts as data. No pass lowers it.
         smoothed: f64,
     },
-    /// A pass for [`Objective::Neighbours`].
+    /// A pass for [`Objective::Neighbours`]. Its figures are for the held-out trees after the pass, if there are any.
     Neighbours {
         /// Its number, from 1.
         pass: usize,
         /// The mean log chance that a tree picks a neighbour of its class.
         log_likelihood: f64,
-        /// The share of trees whose nearest neighbour has their class.
+        /// The share of trees that are classified right.
         accuracy: f64,
     },
 }
@@ -109,10 +124,12 @@ impl Training {
             return neighbours::train(self, trees, diagnostics, watch);
         }
         let model = Model::blank(alphabet(trees), alphabet(trees), self.settings.clone())?;
-        let pairs = classes::pairs(trees, pairing, &self.settings, diagnostics)?;
+        let pairs = classes::pairs(trees, pairing, self, diagnostics)?;
         let layouts = self.lay_out(trees.iter(), &model.sources)?;
-        let pairs = Vec::from_iter(pairs.iter().map(|&(a, b)| Pair { x: &layouts[a], y: &layouts[b] }));
-        self.by_em(model, &pairs, diagnostics, watch)
+        let example = |&(a, b): &(usize, usize)| {
+            Example::new([&trees[a], &trees[b]], Pair { x: &layouts[a], y: &layouts[b] }, &[], self)
+        };
+        self.by_em(model, pairs.iter().map(example).collect(), diagnostics, watch)
     }
 
     /// Learns to edit the first tree of each pair into the second. `watch` sees the model after each pass.
@@ -120,6 +137,21 @@ impl Training {
         &self,
         trees: &[NamedTree],
         pairs: &[(usize, usize)],
+        diagnostics: &Diagnostics,
+        watch: impl FnMut(Progress, &Model) -> Result<()>,
+    ) -> Result<Model> {
+        self.on_anchored_pairs(trees, pairs, &[], diagnostics, watch)
+    }
+
+    /// The same, where the `anchors` of each pair, as far as they go, are nodes that belong together.
+    ///
+    /// Only scripts that substitute them count. Anchors that contradict most others are dropped, and
+    /// [`Ops::Subtree`] ignores all.
+    pub fn on_anchored_pairs(
+        &self,
+        trees: &[NamedTree],
+        pairs: &[(usize, usize)],
+        anchors: &[Vec<Anchor>],
         diagnostics: &Diagnostics,
         watch: impl FnMut(Progress, &Model) -> Result<()>,
     ) -> Result<Model> {
@@ -135,35 +167,36 @@ impl Training {
             Ok(side.iter().copied().zip(self.lay_out(of(side), alphabet)?).collect())
         };
         let (xs, ys) = (laid_out(&sources, &model.sources)?, laid_out(&targets, &model.targets)?);
-        let workspace = Workspace::default();
-        let checked = |(a, b): &(usize, usize)| {
-            let pair = Pair { x: &xs[a], y: &ys[b] };
-            let names = || format!("{} and {}", trees[*a].name, trees[*b].name);
-            workspace.claim(pair, true).map(|_| pair).map_err(|error| error.in_file(names()))
+        let example = |(place, &(a, b)): (usize, &(usize, usize))| {
+            let anchors = anchors.get(place).map_or(&[][..], Vec::as_slice);
+            Example::new([&trees[a], &trees[b]], Pair { x: &xs[&a], y: &ys[&b] }, anchors, self)
         };
-        self.by_em(model, &pairs.iter().map(checked).collect::<Result<Vec<_>>>()?, diagnostics, watch)
+        self.by_em(model, pairs.par_iter().enumerate().map(example).collect(), diagnostics, watch)
     }
 
     /// Algorithm 5.
     fn by_em(
         &self,
         mut model: Model,
-        pairs: &[Pair],
+        mut examples: Vec<Example>,
         diagnostics: &Diagnostics,
         mut watch: impl FnMut(Progress, &Model) -> Result<()>,
     ) -> Result<Model> {
+        let pairs = Vec::from_iter(examples.iter().map(|example| example.pair));
         if pairs.is_empty() {
             return Err(Error::usage("there is no pair to learn from"));
         }
-        model.table = self.first_table(&model, pairs);
+        let workspace = Workspace::new(self.memory, diagnostics.cancellation());
+        examples.iter().try_for_each(|example| example.check(&workspace))?;
+        model.table = self.first_table(&model, &pairs);
         let nodes: f64 = pairs.iter().map(|pair| pair.x.nodes + pair.y.nodes).sum();
-        let (workspace, mut previous) =
-            (Workspace::stopped_by(diagnostics.cancellation()), f64::NEG_INFINITY);
+        let mut previous = f64::NEG_INFINITY;
         for pass in 1..=self.passes {
-            let (log_likelihood, counts) = em::expect(&model, pairs, &workspace, diagnostics)?;
+            let (log_likelihood, counts) = em::expect(&model, &mut examples, &workspace, diagnostics)?;
             let smoothed =
                 log_likelihood + self.smoothing * model.table.map(|p| p.max(IMPOSSIBLE).ln()).sum();
             model.table = em::maximise(counts.add_scalar(self.smoothing), self.settings.objective);
+            model.counts = Some(counts);
             watch(Progress::Pairs { pass, log_likelihood, smoothed }, &model)?;
             if smoothed - std::mem::replace(&mut previous, smoothed) < self.tolerance * nodes {
                 return Ok(model);

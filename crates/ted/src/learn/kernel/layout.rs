@@ -108,6 +108,12 @@ impl Layout {
         builder.finish()
     }
 
+    /// For each node of `tree`, which this was made from, its place in [`Layout::labels`].
+    pub fn label_places(&self, tree: &Tree) -> Vec<u32> {
+        let places = FxHashMap::from_iter(self.labels.iter().map(|used| &used.label).zip(0..));
+        tree.labels().iter().map(|label| places[label]).collect()
+    }
+
     pub(super) fn root_label(&self, subtree: &Subtree) -> Option<&Label> {
         subtree.label.map(|place| &self.labels[place as usize].label)
     }

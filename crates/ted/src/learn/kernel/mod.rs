@@ -31,6 +31,7 @@ use crate::edit::Memory;
 use tables::Tables;
 
 pub use layout::Layout;
+pub use scaled::Scaled;
 pub use weights::{IMPOSSIBLE, Weights};
 
 /// About a quarter of an hour of work.
@@ -80,14 +81,14 @@ impl Workspace {
         Self { level, memory: Memory::default(), cancellation: Cancellation::default(), tables }
     }
 
-    /// One whose work `cancellation` stops.
-    pub fn stopped_by(cancellation: &Cancellation) -> Self {
-        Self { cancellation: cancellation.clone(), ..Self::default() }
+    /// One that keeps within `memory`, and whose work `cancellation` stops.
+    pub fn new(memory: Option<u64>, cancellation: &Cancellation) -> Self {
+        Self { memory: Memory::limited_to(memory), cancellation: cancellation.clone(), ..Self::default() }
     }
 
     /// Waits for the memory that a large pair needs, or refuses a pair that is too large.
-    pub fn claim(&self, Pair { x, y }: Pair, with_counts: bool) -> Result<Option<impl Sized>> {
-        if x.steps.len() * y.steps.len() > MOST_CELLS {
+    pub fn claim(&self, pair @ Pair { x, y }: Pair, with_counts: bool) -> Result<Option<impl Sized>> {
+        if pair.cells() > MOST_CELLS {
             return Err(Error::limit(format!(
                 "trees of {} and {} nodes are too large for a stochastic distance; \
                  compare their parts with --root, or thin them with --ignore",
@@ -132,6 +133,11 @@ impl Workspace {
 }
 
 impl Pair<'_> {
+    /// The cells of all its tables.
+    pub fn cells(self) -> usize {
+        self.x.steps.len() * self.y.steps.len()
+    }
+
     /// Adds up the `uses` of each pair of subtrees by the labels of their roots.
     fn by_label(self, uses: &[f64]) -> DMatrix<f64> {
         let Self { x, y } = self;
@@ -147,7 +153,11 @@ impl Pair<'_> {
     }
 }
 
-impl Expectation<'_> {
+impl<'a> Expectation<'a> {
+    pub fn new(pair: Pair<'a>, ln_probability: f64, substitutions: DMatrix<f64>) -> Self {
+        Self { pair, ln_probability, substitutions }
+    }
+
     /// Adds `times` the counts to a table by source and target code.
     pub fn add_to(&self, counts: &mut DMatrix<f64>, times: f64) {
         let Pair { x, y } = self.pair;

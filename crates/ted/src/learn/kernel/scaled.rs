@@ -2,7 +2,7 @@
 
 /// `digits * 2^scale`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Scaled {
+pub struct Scaled {
     pub digits: f64,
     pub scale: i32,
 }
@@ -19,6 +19,9 @@ pub(super) const fn power_of_two(exponent: i32) -> f64 {
 }
 
 impl Scaled {
+    /// So small that no product of gains lifts it into sight, while its square still has a scale.
+    pub const ZERO: Self = Self { digits: 1.0, scale: i32::MIN / 4 };
+
     pub const fn plain(digits: f64) -> Self {
         Self { digits, scale: 0 }
     }
@@ -50,6 +53,28 @@ impl Scaled {
         }
         let normalised = self.normalised();
         if normalised.scale < 200 { Self::plain(normalised.at(0)) } else { normalised }
+    }
+
+    /// The sum, normalised, of terms whose digits are near 1.
+    #[inline(always)]
+    pub fn sum(terms: [Self; 3]) -> Self {
+        let scale = terms[0].scale.max(terms[1].scale).max(terms[2].scale);
+        Self { digits: terms[0].at(scale) + terms[1].at(scale) + terms[2].at(scale), scale }.normalised()
+    }
+
+    /// The first of the largest terms, normalised, and its place.
+    pub fn largest(terms: [Self; 3]) -> (usize, Self) {
+        let larger = |best: (usize, Self), next: (usize, Self)| {
+            if (next.1.scale, next.1.digits) > (best.1.scale, best.1.digits) { next } else { best }
+        };
+        let [first, second, third] = [0, 1, 2].map(|place| (place, terms[place].normalised()));
+        larger(larger(first, second), third)
+    }
+
+    /// This number divided by a `whole` that is no smaller.
+    #[inline(always)]
+    pub fn share_of(self, whole: Self) -> f64 {
+        self.at(whole.scale) / whole.digits
     }
 
     pub fn ln(self) -> f64 {

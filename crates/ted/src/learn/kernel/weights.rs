@@ -2,7 +2,7 @@
 
 use nalgebra::DMatrix;
 
-use super::layout::{Layout, Subtree};
+use super::layout::{LabelUse, Layout, Subtree};
 use super::scaled::Scaled;
 use crate::learn::alphabet::NO_NODE;
 
@@ -47,11 +47,20 @@ impl Weights {
     }
 
     /// The log weight of deleting all of `x`, inserting all of `y`, and ending.
-    pub(super) fn ln_replacement(&self, x: &Layout, y: &Layout) -> f64 {
+    pub fn ln_replacement(&self, x: &Layout, y: &Layout) -> f64 {
         let total = |layout: &Layout, ln_weights: &[f64]| -> f64 {
             layout.labels.iter().map(|label| label.nodes * ln_weights[label.code]).sum()
         };
         total(x, &self.ln_deletions) + total(y, &self.ln_insertions) + self.ln_end
+    }
+
+    /// The gain of one substitution.
+    #[inline]
+    pub fn gain(&self, from: &LabelUse, to: &LabelUse) -> f64 {
+        match self.unknown {
+            Some((code, kept)) if from.code == code as usize && from.label == to.label => kept,
+            _ => self.gains[from.code * self.ln_insertions.len() + to.code],
+        }
     }
 
     /// Adds to `row` the gain of substituting the root of each subtree of `y` for that of `a`.

@@ -5,14 +5,12 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::alphabet::NO_NODE;
+use super::adam::Adam;
+use crate::learn::alphabet::NO_NODE;
 
 /// The mean cost of deleting a node, which is held fixed. It is high enough that the sum over all
 /// scripts is ruled by the best ones.
-pub(super) const UNIT: f64 = 8.0;
-
-/// How long Adam remembers the gradient, and its square.
-const MEMORY: [f64; 2] = [0.9, 0.99];
+pub const UNIT: f64 = 8.0;
 
 /// The points, and Adam's memory of their gradients.
 pub(super) struct Embedding {
@@ -20,9 +18,7 @@ pub(super) struct Embedding {
     points: DMatrix<f64>,
     /// Each code's share of all nodes.
     frequencies: DVector<f64>,
-    mean: DMatrix<f64>,
-    mean_square: DMatrix<f64>,
-    steps: i32,
+    adam: Adam,
 }
 
 impl Embedding {
@@ -32,32 +28,23 @@ impl Embedding {
         let mut root = costs.map_with_location(product).symmetric_eigen();
         root.eigenvalues.apply(|value| *value = f64::max(*value, 0.0).sqrt());
         // The symmetric root, in which an arbitrary choice of eigenvectors leaves no trace.
-        let (points, zeros) = (root.recompose(), costs.map(|_| 0.0));
-        let mut embedding = Self { points, frequencies, mean: zeros.clone(), mean_square: zeros, steps: 0 };
+        let points = root.recompose();
+        let mut embedding = Self { adam: Adam::new(&points), points, frequencies };
         embedding.rescale();
         embedding
     }
 
     /// The cost of each operation, by source and target code.
     pub fn costs(&self) -> DMatrix<f64> {
-        let products = &self.points * self.points.transpose();
-        let square = |a, b| products[(a, a)] + products[(b, b)] - (products[(a, b)] + products[(b, a)]);
-        products.map_with_location(|a, b, _| UNIT * square(a, b).max(0.0))
+        UNIT * squared_distances(&(&self.points * self.points.transpose()))
     }
 
     /// Moves each point up to about `rate` against the `gradient` of a loss by the costs.
     pub fn descend(&mut self, gradient: &DMatrix<f64>, rate: f64) {
         let pulls = gradient + gradient.transpose();
         let slopes = (DMatrix::from_diagonal(&pulls.column_sum()) - pulls) * &self.points;
-        self.mean.zip_apply(&slopes, |mean, slope| *mean += (1.0 - MEMORY[0]) * (slope - *mean));
-        self.mean_square
-            .zip_apply(&slopes, |mean, slope| *mean += (1.0 - MEMORY[1]) * (slope * slope - *mean));
-        self.steps += 1;
-        let [of_mean, of_square] = MEMORY.map(|memory| 1.0 - memory.powi(self.steps));
-        let rate = rate / (self.points.ncols() as f64).sqrt();
-        self.points.zip_zip_apply(&self.mean, &self.mean_square, |at, mean, square| {
-            *at -= rate * (mean / of_mean) / ((square / of_square).sqrt() + 1e-12);
-        });
+        let rate_per_axis = rate / (self.points.ncols() as f64).sqrt();
+        self.adam.descend(&mut self.points, &slopes, rate_per_axis);
         self.rescale();
     }
 
@@ -67,4 +54,10 @@ impl Embedding {
         let mean: f64 = squares.zip(&self.frequencies).map(|(square, share)| square * share).sum();
         self.points /= mean.sqrt().max(f64::MIN_POSITIVE);
     }
+}
+
+/// Between points with these inner `products`.
+pub(super) fn squared_distances(products: &DMatrix<f64>) -> DMatrix<f64> {
+    let square = |a, b| products[(a, a)] + products[(b, b)] - (products[(a, b)] + products[(b, a)]);
+    products.map_with_location(|a, b, _| square(a, b).max(0.0))
 }
