@@ -31,7 +31,7 @@ def on_versions() -> Iterator[Row]:
         files = two_versions(100_000, edits)
         reading = dtdsim("tree", *files)
         costs = ["--costs", str(cost_table("xml-plays", 2))]
-        commands = [["ted"], ["diff"], ["ted", "--ops", "subtree"], ["ted", *costs]]
+        commands = [["ted"], ["diff", "--structure"], ["ted", "--ops", "subtree"], ["ted", *costs]]
         for command in commands if edits == 20 else commands[:2]:
             own = dtdsim(*command, *files)
             shown = " ".join(command).removesuffix(f" {costs[1]}")

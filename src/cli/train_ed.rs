@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 
 use super::output::{Format, OutputArgs, formats, write_to};
 use super::reading::ReadArgs;
+use super::ted::options::{bytes, pairs_input};
 use super::{Outcome, say};
 use crate::cli::choices::choices;
 use crate::cli::view::with_picture_options;
 use crate::{
-    Diagnostics, Error, Examples, Lesson, Model, Objective, Ops, Pairing, Progress, Result, Settings, Start,
-    Training,
+    Diagnostics, Error, Examples, Lesson, Model, Objective, Ops, Pairing, PairsInput, Progress, Result,
+    Settings, Start, Training,
 };
 
 /// The least time between two saves of a model that is still in training.
@@ -19,6 +20,7 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 
 const EXAMPLES: &str = "\
 Examples:
+  dtdsim train-ed --pairs old/ new/ -o migration.model
   dtdsim train-ed --pairs pairs.tsv -o vendors.model
   dtdsim train-ed --pairs pairs.tsv --init vendors.model -o vendors.model
   dtdsim train-ed --classes letters/ essays/ -o genres.model
@@ -32,13 +34,14 @@ Examples:
 #[command(after_help = EXAMPLES, group = clap::ArgGroup::new("examples").required(true))]
 #[command(mut_args(with_picture_options))]
 pub struct Args {
-    /// Learn to turn the first tree of each row into the second; a cell is a path or a bracket tree
-    #[arg(long, value_name = "FILE", group = "examples", conflicts_with_all = ["pairing", "from_file"])]
-    pairs: Option<PathBuf>,
+    /// Learn to turn one tree into another: the rows of a file of paths or bracket trees, or the namesakes in two folders
+    #[arg(long, value_name = "FILE|FOLDER", num_args = 1..=2, action = clap::ArgAction::Set)]
+    #[arg(group = "examples", conflicts_with_all = ["pairing", "from_file"])]
+    pairs: Vec<PathBuf>,
     /// Learn from trees in classes: a folder for each, or bracket or IDX files that give their own
     #[arg(long, value_name = "INPUT", num_args = 0.., group = "examples")]
     classes: Option<Vec<PathBuf>>,
-    /// Save the model here as training goes, so that --init can resume an interrupted run
+    /// Save the model here as training goes, so that --init can resume an interrupted run; - prints it in place of the table
     #[arg(short = 'o', long = "output", value_name = "MODEL")]
     model: Option<PathBuf>,
     /// Format of the printed table [default: table on a terminal; otherwise tsv]
@@ -74,6 +77,15 @@ pub struct Args {
     /// Multiply every edit's probability by this; less favours relabelling, 1 is the paper [default: 0.25]
     #[arg(long, value_name = "WEIGHT", value_parser = shape_weight, help_heading = "Training")]
     shape_weight: Option<f64>,
+    /// Learn from the trees alone: text and attributes neither guide the alignment nor are learned
+    #[arg(long, help_heading = "Training")]
+    unguided: bool,
+    /// Sum over all scripts of a long pair, and not just where the probability lies
+    #[arg(long, help_heading = "Training")]
+    full: bool,
+    /// The most memory for tables, such as 500M or 8G [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = bytes, help_heading = "Training")]
+    memory: Option<u64>,
     #[command(flatten)]
     read: ReadArgs,
 }
@@ -82,10 +94,14 @@ impl Args {
     pub fn run(self, diagnostics: &Arc<Diagnostics>, is_quiet: bool) -> Result<Outcome> {
         let mut reader = self.read.reader(diagnostics, self.model.as_deref())?;
         let lesson = self.lesson()?;
+        // A pipe or device would get one model after another.
+        let checkpoint = self.model.as_deref().filter(|&file| {
+            !is_standard_output(file) && file.metadata().map_or(true, |found| found.is_file())
+        });
         let mut saved_at: Option<Instant> = None;
         let watch = |progress: Progress, model: &Model| {
             if saved_at.is_none_or(|time| time.elapsed() >= SAVE_INTERVAL) {
-                save(model, self.model.as_deref())?;
+                save(model, checkpoint)?;
                 saved_at = Some(Instant::now());
             }
             if !is_quiet {
@@ -93,13 +109,21 @@ impl Args {
             }
             Ok(())
         };
-        let model = if let Some(file) = &self.pairs {
-            lesson.learn(&mut reader, Examples::Pairs(file), watch)?
-        } else {
-            let inputs = self.read.inputs(&reader, self.classes.as_deref().unwrap_or_default())?;
-            lesson.learn(&mut reader, Examples::Classes(&inputs), watch)?
-        };
+        let model = match pairs_input(&self.pairs)? {
+            Some(PairsInput::File(file)) => lesson.learn(&mut reader, Examples::Pairs(file), watch),
+            Some(PairsInput::Folders(a, b)) => lesson.learn(&mut reader, Examples::Folders(a, b), watch),
+            None => {
+                let inputs = self.read.inputs(&reader, self.classes.as_deref().unwrap_or_default())?;
+                lesson.learn(&mut reader, Examples::Classes(&inputs), watch)
+            }
+        }?;
+        if let Some(trial) = model.trial().filter(|_| !is_quiet) {
+            say(&trial.to_string());
+        }
         save(&model, self.model.as_deref())?;
+        if self.model.as_deref().is_some_and(is_standard_output) {
+            return Ok(Outcome::Done);
+        }
         let output = OutputArgs { file: None, format: self.format };
         if output.format() == Format::Table { output.print(&model.fates()) } else { output.print(&model) }?;
         Ok(Outcome::Done)
@@ -121,8 +145,15 @@ impl Args {
         lesson.seed = self.seed;
         lesson.smoothing = self.smoothing;
         lesson.tolerance = self.tolerance;
+        lesson.is_guided = !self.unguided;
+        lesson.is_full = self.full;
+        lesson.memory = self.memory;
         Ok(lesson)
     }
+}
+
+fn is_standard_output(file: &Path) -> bool {
+    ["-", "/dev/stdout", "/dev/fd/1"].iter().any(|&name| file == Path::new(name))
 }
 
 fn save(model: &Model, file: Option<&Path>) -> Result<()> {

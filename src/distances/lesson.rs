@@ -6,8 +6,8 @@ use dtdsim_files::Resource;
 use dtdsim_ted::learn::in_classes;
 
 use crate::{
-    Error, Model, Objective, Ops, Pairing, Pairs, Progress, Reader, Resolver, Result, Settings, Start,
-    Training,
+    Error, Model, Objective, Ops, Pairing, Pairs, PairsInput, Progress, Reader, Resolver, Result, Settings,
+    Start, Training,
 };
 
 /// Each pass for [`Objective::Neighbours`] takes many steps, so it needs fewer passes than EM.
@@ -18,6 +18,8 @@ const NEIGHBOURS_PASSES: usize = 20;
 pub enum Examples<'a> {
     /// A pairs file.
     Pairs(&'a Path),
+    /// Two folders, whose files are paired by name.
+    Folders(&'a Path, &'a Path),
     /// An input for each class, or files whose trees carry their own.
     Classes(&'a [PathBuf]),
 }
@@ -53,6 +55,12 @@ pub struct Lesson {
     pub smoothing: f64,
     /// See [`Training::tolerance`].
     pub tolerance: f64,
+    /// Whether the text and attributes of documents in pairs guide their alignment, and are learned from.
+    pub is_guided: bool,
+    /// See [`Training::is_full`].
+    pub is_full: bool,
+    /// See [`Training::memory`].
+    pub memory: Option<u64>,
     /// Where the earlier model came from.
     start_file: Option<PathBuf>,
 }
@@ -70,6 +78,9 @@ impl Default for Lesson {
             seed,
             smoothing,
             tolerance,
+            is_guided: true,
+            is_full: false,
+            memory: None,
             start_file: None,
         }
     }
@@ -96,17 +107,24 @@ impl Lesson {
             reader.view = earlier.view_given(&reader.view).map_err(in_its_file)?;
         }
         let mut training = self.training(matches!(examples, Examples::Classes(_)))?;
-        match examples {
-            Examples::Pairs(file) => {
-                let Pairs { trees, pairs } = Pairs::read(reader, file)?;
-                training.settings.view = Some(reader.view_as_read());
-                training.on_pairs(&trees, &pairs, reader.diagnostics(), watch)
-            }
+        let diagnostics = reader.diagnostics();
+        let input = match examples {
+            Examples::Pairs(file) => PairsInput::File(file),
+            Examples::Folders(a, b) => PairsInput::Folders(a, b),
             Examples::Classes(inputs) => {
                 let trees = in_classes(reader.trees_by_input(inputs)?);
                 training.settings.view = Some(reader.view_as_read());
-                training.on_classes(&trees, self.pairing.unwrap_or_default(), reader.diagnostics(), watch)
+                return training.on_classes(&trees, self.pairing.unwrap_or_default(), diagnostics, watch);
             }
+        };
+        if self.is_guided {
+            let pairs = input.read_annotated(reader)?;
+            training.settings.view = Some(reader.view_as_read());
+            dtdsim_migration::train(&training, &pairs, diagnostics, watch)
+        } else {
+            let Pairs { trees, pairs } = input.read(reader)?;
+            training.settings.view = Some(reader.view_as_read());
+            training.on_pairs(&trees, &pairs, diagnostics, watch)
         }
     }
 
@@ -138,6 +156,8 @@ impl Lesson {
             }),
             smoothing: self.smoothing,
             tolerance: self.tolerance,
+            is_full: self.is_full,
+            memory: self.memory,
         })
     }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use dtdsim_core::progress::Meter;
+use dtdsim_core::tree::tell_texts_from_tags;
 use dtdsim_report::Matrix;
 use dtdsim_ted::edit::{Query, Watch};
 use dtdsim_ted::learn::Metric;
@@ -33,6 +34,7 @@ impl Lineup {
     pub fn against(mut trees: Vec<NamedTree>, others: Vec<NamedTree>) -> Self {
         let against_from = Some(trees.len());
         trees.extend(others);
+        tell_texts_from_tags(&mut trees);
         Self { trees, against_from }
     }
 

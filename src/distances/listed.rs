@@ -37,13 +37,10 @@ impl<'t> ListedDistances<'t> {
         shard: Option<Shard>,
         mut take: impl FnMut(PairDistance<'t>) -> Result<()>,
     ) -> Result<()> {
-        let Pairs { trees, pairs } = self.list;
-        let work = |&(a, b): &(usize, usize)| (trees[a].tree.len() * trees[b].tree.len()) as u64;
-        let own =
-            shard.map_or(0..pairs.len(), |shard| cut_list(shard, &Vec::from_iter(pairs.iter().map(work))));
+        let (trees, own) = (&self.list.trees, share_of(self.list, shard));
         let meter = self.diagnostics.progress("comparing", own.len() as u64);
         let watch = Watch { trees, diagnostics: self.diagnostics, meter };
-        for block in pairs[own].chunks(PAIRS_AT_ONCE) {
+        for block in own.chunks(PAIRS_AT_ONCE) {
             for (&(a, b), distance) in block.iter().zip(self.metric.distances(block, &watch)?) {
                 if within.is_none_or(|within| distance <= within) {
                     take(PairDistance { a: &trees[a], b: &trees[b], distance })?;
@@ -52,4 +49,11 @@ impl<'t> ListedDistances<'t> {
         }
         Ok(())
     }
+}
+
+/// The pairs of `list` that fall to `shard`.
+pub(super) fn share_of(list: &Pairs, shard: Option<Shard>) -> &[(usize, usize)] {
+    let Pairs { trees, pairs } = list;
+    let work = |&(a, b): &(usize, usize)| (trees[a].tree.len() * trees[b].tree.len()) as u64;
+    shard.map_or(pairs, |shard| &pairs[cut_list(shard, &Vec::from_iter(pairs.iter().map(work)))])
 }

@@ -6,14 +6,17 @@ mod listed;
 mod pricing;
 mod results;
 mod tree_diff;
+mod unusual;
 mod votes;
 
-pub use dtdsim_read::Pairs;
+pub use dtdsim_migration::{Oddity, Review};
+pub use dtdsim_read::{Pairs, PairsInput};
 pub use dtdsim_ted::edit::{
     Action, Costs, Edit, Engine, Neighbour, Operation, Ops, Script, Site, Unlisted, Wanted,
 };
 pub use dtdsim_ted::learn::{
-    Fate, Fates, Model, Objective, Pairing, Progress, Score, Scorer, Settings, Start, Training,
+    Anchor, Fate, Fates, Model, Objective, Pairing, Progress, Score, Scorer, Settings, Start, Training,
+    Trial, Voting,
 };
 pub use lesson::{Examples, Lesson};
 pub use lineup::{Distances, Lineup};
@@ -21,4 +24,5 @@ pub use listed::ListedDistances;
 pub use pricing::Pricing;
 pub use results::{PairDistance, PairDistances};
 pub use tree_diff::TreeDiff;
+pub use unusual::{ModelDiff, RankedPair, Ranking};
 pub use votes::Vote;

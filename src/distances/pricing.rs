@@ -1,14 +1,15 @@
 //! What edits cost, and the distances that follow.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use dtdsim_core::prose::counted;
-use dtdsim_files::Resource;
+use dtdsim_core::table::sheet;
 use dtdsim_ted::learn::Metric;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    Costs, Diagnostics, Engine, Error, Model, NamedTree, Objective, Ops, Reader, Result, Score, Scorer,
+    Costs, Diagnostics, Engine, Error, Label, Model, NamedTree, Objective, Ops, Reader, Result, Score, Scorer,
 };
 
 /// Rounding a cost by less than this share is not worth a note.
@@ -16,7 +17,7 @@ const SLIGHT_ROUNDING: f64 = 1e-6;
 
 /// What edits cost: unit costs by default, or a table, or a learned model.
 ///
-/// It leads to [`Pricing::distances`], [`Pricing::listed`], [`Pricing::diff`] and [`Pricing::classify`].
+/// It leads to [`Pricing::distances`], [`Pricing::listed`], [`Pricing::diff`], [`Pricing::review_files`] and [`Pricing::classify`].
 /// Those note whatever in a table or model does not fit the trees.
 #[derive(Clone, Debug, Default)]
 pub struct Pricing {
@@ -25,9 +26,9 @@ pub struct Pricing {
     costs_file: Option<PathBuf>,
     model: Option<Model>,
     ops: Ops,
-    score: Option<Score>,
+    pub(super) score: Option<Score>,
     is_normalised: bool,
-    memory: Option<u64>,
+    pub(super) memory: Option<u64>,
 }
 
 impl Pricing {
@@ -43,13 +44,13 @@ impl Pricing {
 
     /// Reads a table of `from`, `to` and `cost`.
     pub fn read_costs(reader: &Reader, file: &Path) -> Result<Self> {
-        let costs = Costs::parse(file, &reader.resolver.read_text(&Resource::named(file))?)?;
+        let costs = Costs::parse(file, &reader.resolver.read_text(&reader.resolver.named(file))?)?;
         Ok(Self { costs_file: Some(file.into()), ..Self::of_costs(costs) })
     }
 
     /// Reads a saved model or its printed table, and gives `reader` the model's view.
     pub fn read_model(reader: &mut Reader, file: &Path) -> Result<Self> {
-        let model = Model::parse(file, &reader.resolver.read_text(&Resource::named(file))?)?;
+        let model = Model::parse(file, &reader.resolver.read_text(&reader.resolver.named(file))?)?;
         reader.view = model.view_given(&reader.view).map_err(|error| error.in_file(file))?;
         Self::of_model(model)
     }
@@ -105,54 +106,76 @@ impl Pricing {
     pub(super) fn metric<'t>(&self, trees: &'t [NamedTree], diagnostics: &Diagnostics) -> Result<Metric<'t>> {
         let score = self.score.unwrap_or(Score::Normalised);
         let Some(model) = self.model.as_ref().filter(|_| score != Score::Best) else {
-            return Ok(Metric::Exact(self.engine(trees, diagnostics).into()));
+            return Ok(Metric::Exact(self.engine(trees, diagnostics)?.into()));
         };
         if self.is_normalised {
             return Err(Error::usage("with a model, --normalise needs --score best"));
         }
-        self.note_unseen(trees, diagnostics);
+        let fitted = self.with_stand_ins(trees, diagnostics);
+        let model = fitted.as_ref().unwrap_or(model);
         let scorer = Scorer::new(&Vec::from_iter(trees.iter().map(|named| &named.tree)), model, score)
             .with_memory(self.memory)
             .with_cancellation(diagnostics.cancellation());
         Ok(Metric::Stochastic(scorer.into()))
     }
 
-    /// An engine for `trees` under [`Pricing::costs`].
-    pub fn engine(&self, trees: &[NamedTree], diagnostics: &Diagnostics) -> Engine {
-        let engine =
-            Engine::new(&Vec::from_iter(trees.iter().map(|named| &named.tree)), &self.costs, self.ops)
-                .normalised(self.is_normalised)
-                .with_memory(self.memory)
-                .with_cancellation(diagnostics.cancellation());
-        self.note_unseen(trees, diagnostics);
-        self.note_lost_costs(trees, &engine, diagnostics);
+    /// An engine for `trees`.
+    pub fn engine(&self, trees: &[NamedTree], diagnostics: &Diagnostics) -> Result<Engine> {
+        Ok(self.engine_with(&*self.costs_for(trees, diagnostics)?, trees, diagnostics))
+    }
+
+    pub(super) fn engine_with(
+        &self,
+        costs: &Costs,
+        trees: &[NamedTree],
+        diagnostics: &Diagnostics,
+    ) -> Engine {
+        let engine = Engine::new(&Vec::from_iter(trees.iter().map(|named| &named.tree)), costs, self.ops)
+            .normalised(self.is_normalised)
+            .with_memory(self.memory)
+            .with_cancellation(diagnostics.cancellation());
+        if let Some(file) = self.costs_file.as_ref().filter(|_| engine.rounding() > SLIGHT_ROUNDING) {
+            let (file, share) = (file.display(), 100.0 * engine.rounding());
+            diagnostics.note(format!(
+                "{file}: the costs span too many digits, so the smallest were rounded by up to {share:.4}%"
+            ));
+        }
         engine
     }
 
-    fn note_unseen(&self, trees: &[NamedTree], diagnostics: &Diagnostics) {
-        let Some(model) = &self.model else { return };
-        let labels = trees.iter().flat_map(|named| named.tree.labels());
-        let unseen: FxHashSet<_> = labels.filter(|label| !model.has_seen(label)).collect();
-        if let Some(first) = unseen.iter().min() {
-            let labels = counted(unseen.len(), "label");
-            diagnostics.note(format!("the model has not seen {labels} of these trees, such as {first:?}"));
+    /// The costs, fitted to the labels that `trees` have.
+    pub(super) fn costs_for(&self, trees: &[NamedTree], diagnostics: &Diagnostics) -> Result<Cow<'_, Costs>> {
+        if let Some(model) = self.with_stand_ins(trees, diagnostics) {
+            return model.costs().map(Cow::Owned);
         }
+        let Some(file) = &self.costs_file else { return Ok(Cow::Borrowed(&self.costs)) };
+        // A table that was typed on one system may spell an accented name otherwise than the documents.
+        let mut present: FxHashMap<Cow<str>, Vec<Label>> = FxHashMap::default();
+        for label in labels_of(trees) {
+            present.entry(sheet::composed(label.as_str())).or_default().push(label.clone());
+        }
+        let spellings =
+            |label: &Label| present.get(&sheet::composed(label.as_str())).cloned().unwrap_or_default();
+        let absent =
+            Vec::from_iter(self.costs.labels().into_iter().filter(|label| spellings(label).is_empty()));
+        if let Some(first) = absent.first() {
+            let (file, labels) = (file.display(), counted(absent.len(), "label"));
+            diagnostics.note(format!("{file}: no tree has {labels} of this table, such as {first:?}"));
+        }
+        Ok(Cow::Owned(self.costs.respelt(spellings)))
     }
 
-    /// Notes whatever in a table of costs did not take effect.
-    fn note_lost_costs(&self, trees: &[NamedTree], engine: &Engine, diagnostics: &Diagnostics) {
-        let Some(file) = &self.costs_file else { return };
-        let note = |text: String| diagnostics.note(format!("{}: {text}", file.display()));
-        let present: FxHashSet<_> = trees.iter().flat_map(|named| named.tree.labels()).collect();
-        let absent = Vec::from_iter(self.costs.labels().into_iter().filter(|label| !present.contains(label)));
-        if let Some(first) = absent.first() {
-            note(format!("no tree has {} of this table, such as {first:?}", counted(absent.len(), "label")));
-        }
-        if engine.rounding() > SLIGHT_ROUNDING {
-            let share = 100.0 * engine.rounding();
-            note(format!(
-                "the costs span too many digits, so the smallest were rounded by up to {share:.4}%"
-            ));
-        }
+    /// Notes the labels of `trees` that the model has not seen, and gives the model that places them, if any.
+    pub(super) fn with_stand_ins(&self, trees: &[NamedTree], diagnostics: &Diagnostics) -> Option<Model> {
+        let model = self.model.as_ref()?;
+        let mut unseen = Vec::from_iter(labels_of(trees).into_iter().filter(|label| !model.has_seen(label)));
+        unseen.sort_unstable();
+        let (labels, first) = (counted(unseen.len(), "label"), unseen.first()?);
+        diagnostics.note(format!("the model has not seen {labels} of these trees, such as {first:?}"));
+        model.with_stand_ins(&unseen)
     }
+}
+
+fn labels_of(trees: &[NamedTree]) -> FxHashSet<&Label> {
+    trees.iter().flat_map(|named| named.tree.labels()).collect()
 }

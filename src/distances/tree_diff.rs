@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use dtdsim_core::tree::tell_texts_from_tags;
 use dtdsim_ted::edit::operation_cell;
 
 use crate::{Cell, Diagnostics, Edit, Error, NamedTree, Pricing, Reader, Result, Site, Tabular};
@@ -25,65 +26,66 @@ impl TreeDiff {
 }
 
 impl Pricing {
-    /// The cheapest edits that turn the first of `trees` into the second.
-    pub fn diff(&self, trees: [NamedTree; 2], diagnostics: &Diagnostics) -> Result<TreeDiff> {
-        let script = self.engine(&trees, diagnostics).script(0, 1)?;
-        let edits = script.edits([&trees[0].tree, &trees[1].tree], self.costs());
+    /// The cheapest edits that turn the first of `trees` into the second. Under a model, equal trees have none.
+    pub fn diff(&self, mut trees: [NamedTree; 2], diagnostics: &Diagnostics) -> Result<TreeDiff> {
+        tell_texts_from_tags(&mut trees);
+        if self.model().is_some() && trees[0].tree == trees[1].tree {
+            return Ok(TreeDiff { trees, edits: Vec::new(), distance: 0.0 });
+        }
+        let costs = self.costs_for(&trees, diagnostics)?;
+        let script = self.engine_with(&costs, &trees, diagnostics).script(0, 1)?;
+        let edits = script.edits([&trees[0].tree, &trees[1].tree], &costs);
         Ok(TreeDiff { trees, edits, distance: script.distance })
     }
 
-    /// The same for two files of one tree each. `FILE:N` is tree N of several.
+    /// The same for two inputs of one tree each. `FILE:N` or `FILE#N` is tree N of several.
     pub fn diff_files(&self, reader: &Reader, a: &Path, b: &Path) -> Result<TreeDiff> {
-        reader.choose_masks(&[a, b].map(|path| file_of(path).unwrap_or(path).into()));
-        let (a, b) = rayon::join(|| one_tree(reader, a), || one_tree(reader, b));
-        self.diff([a?, b?], reader.diagnostics())
+        let trees = one_of_each(reader, [a, b], |path| reader.trees(&[path.into()]), |named| named)?;
+        self.diff(trees, reader.diagnostics())
     }
 }
 
 impl Tabular for TreeDiff {
     fn header(&self) -> Vec<String> {
-        ["edit", "from", "to", "nodes", "cost", "a_line", "a_path", "b_line", "b_path"]
-            .map(String::from)
-            .into()
+        EDIT_COLUMNS.map(String::from).into()
     }
 
     fn rows(&self) -> impl Iterator<Item = Vec<Cell<'_>>> {
-        let label = |site: &Site| site.label.as_ref().map(|label| operation_cell(Some(label))).into();
-        let line = |site: &Site| (site.line > 0).then_some(u64::from(site.line)).into();
-        self.edits.iter().map(move |edit| {
-            let [a, b] = &edit.sites;
-            let (action, nodes, cost) = (edit.action.name().into(), edit.nodes.into(), edit.cost.into());
-            vec![
-                action,
-                label(a),
-                label(b),
-                nodes,
-                cost,
-                line(a),
-                (&a.path).into(),
-                line(b),
-                (&b.path).into(),
-            ]
-        })
+        self.edits.iter().map(|edit| edit_cells(edit.action.name(), &edit.sites, edit.nodes, edit.cost))
     }
 }
 
-/// The FILE of FILE:N.
-fn file_of(path: &Path) -> Option<&Path> {
-    Some(Path::new(path.to_str()?.rsplit_once(':')?.0)).filter(|file| !path.exists() && file.exists())
+pub(super) const EDIT_COLUMNS: [&str; 9] =
+    ["edit", "from", "to", "nodes", "cost", "a_line", "a_path", "b_line", "b_path"];
+
+pub(super) fn edit_cells<'e>(edit: &'e str, [a, b]: &'e [Site; 2], nodes: usize, cost: f64) -> Vec<Cell<'e>> {
+    let label = |site: &Site| site.label.as_ref().map(|label| operation_cell(Some(label))).into();
+    let line = |site: &Site| (site.line > 0).then_some(u64::from(site.line)).into();
+    let mut cells = vec![edit.into(), label(a), label(b), nodes.into(), cost.into()];
+    cells.extend([line(a), (&a.path).into(), line(b), (&b.path).into()]);
+    cells
 }
 
-fn one_tree(reader: &Reader, path: &Path) -> Result<NamedTree> {
-    let name = path.to_string_lossy();
-    let file = file_of(path);
-    let mut trees = reader.trees(&[file.unwrap_or(path).into()])?;
-    trees.retain(|named| file.is_none() || named.name == name);
-    match trees.len() {
-        1 => Ok(trees.remove(0)),
-        0 => Err(Error::usage("there is no tree to compare").in_file(path)),
-        count => {
-            Err(Error::usage(format!("there are {count} trees here: name one, such as {}", trees[0].name))
-                .in_file(path))
-        }
-    }
+/// The one item that `read` finds in each of `paths`.
+pub(super) fn one_of_each<T: Send>(
+    reader: &Reader,
+    paths: [&Path; 2],
+    read: impl Fn(&Path) -> Result<Vec<T>> + Sync,
+    tree_of: fn(&T) -> &NamedTree,
+) -> Result<[T; 2]> {
+    reader
+        .choose_masks(&paths.map(|path| reader.split_tree_name(path).map_or(path, |(file, _)| file).into()));
+    let only = |path: &Path| {
+        let mut found = read(path)?;
+        let fault = match &found[..] {
+            [_] => return Ok(found.remove(0)),
+            [] => "there is no tree to compare".into(),
+            [first, ..] => {
+                format!("there are {} trees here: name one, such as {}", found.len(), tree_of(first).name)
+            }
+        };
+        Err(Error::usage(fault).in_file(path))
+    };
+    let (a, b) = rayon::join(|| only(paths[0]), || only(paths[1]));
+    Ok([a?, b?])
 }

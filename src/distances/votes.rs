@@ -3,14 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use dtdsim_ted::learn::{self, in_classes};
+use dtdsim_core::tree::tell_texts_from_tags;
+use dtdsim_ted::learn::{self, Voting, in_classes};
 
 use super::lineup::NO_PAIR;
 use crate::{
-    Assignment, Cell, Classification, Diagnostics, Error, Grounds, Label, NamedTree, Pricing, Reader, Result,
+    Assignment, Cell, Classification, Diagnostics, Error, Grounds, Label, Model, NamedTree, Pricing, Reader,
+    Result, Score,
 };
 
-/// Why a document has its class: the commonest among its neighbours or, of equally common ones,
+/// Why a document has its class: the one with the most votes among its neighbours or, of equal ones,
 /// that with the nearest member.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Vote {
@@ -33,12 +35,14 @@ impl Grounds for Vote {
 impl Pricing {
     /// Classifies each tree of `inputs` by its `k` nearest in `train`, whose inputs are the classes
     /// unless the trees carry their own. With no `inputs`, each training tree is classified by the others.
+    ///
+    /// With no `k`, the nearest decides, unless the model has found a better [way of voting](crate::Model::voting).
     pub fn classify(
         &self,
         reader: &Reader,
         train: &[PathBuf],
         inputs: &[PathBuf],
-        k: usize,
+        k: Option<usize>,
     ) -> Result<Classification<Vote>> {
         let known = in_classes(reader.trees_by_input(train)?);
         let classes: BTreeSet<&Label> = known.iter().filter_map(|named| named.class.as_ref()).collect();
@@ -59,17 +63,18 @@ impl Pricing {
         &self,
         known: Vec<NamedTree>,
         unknown: Option<Vec<NamedTree>>,
-        k: usize,
+        k: Option<usize>,
         diagnostics: &Diagnostics,
     ) -> Result<Classification<Vote>> {
         let (known_count, mut trees) = (known.len(), known);
         let first = if unknown.is_some() { known_count } else { 0 };
         trees.extend(unknown.into_iter().flatten());
+        tell_texts_from_tags(&mut trees);
         if known_count == 0 || trees.len() < 2 || trees.len() == first {
             return Err(Error::usage(NO_PAIR));
         }
         let metric = self.for_classifying()?.metric(&trees, diagnostics)?;
-        let tallies = learn::classify(&trees, known_count, first, &metric, k, diagnostics)?;
+        let tallies = learn::classify(&trees, known_count, first, &metric, self.voting(k), diagnostics)?;
         let assign = |(named, tally): (&NamedTree, Option<learn::Tally>)| {
             let learn::Tally { class, votes, nearest } = tally?;
             let grounds =
@@ -82,5 +87,11 @@ impl Pricing {
             })
         };
         Ok(Classification { assignments: trees[first..].iter().zip(tallies).filter_map(assign).collect() })
+    }
+
+    fn voting(&self, k: Option<usize>) -> Voting {
+        let is_best = self.score.is_none_or(|score| score == Score::Best);
+        let learned = self.model().and_then(Model::voting).filter(|_| k.is_none() && is_best);
+        learned.unwrap_or(Voting { voters: k.unwrap_or(1), sharpness: 0.0 })
     }
 }

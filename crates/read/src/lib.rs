@@ -1,5 +1,6 @@
 //! From the paths that a user names to documents and trees.
 
+mod annotated;
 mod collection;
 mod image;
 mod listing;
@@ -25,9 +26,10 @@ use dtdsim_xml::dtd::DtdLibrary;
 
 use crate::view::{Sightings, Viewer};
 
+pub use annotated::{Annotated, Annotation};
 pub use collection::{Collection, Source};
 pub use collection::{PROFILE_MAGIC, distinct_names};
-pub use pairs::Pairs;
+pub use pairs::{AnnotatedPairs, Pairs, PairsInput};
 pub use totals::{Total, Totals};
 pub use walk::Visit;
 

@@ -15,7 +15,7 @@ pub struct TedArgs {
     #[arg(long, requires = "model", ignore_case = true, help_heading = "Edits")]
     #[arg(value_parser = choices::<Score>())]
     score: Option<Score>,
-    /// Let this many nearest documents vote [default: 1]
+    /// Let this many nearest documents vote [default: 1, or as the model has learned]
     #[arg(short, long = "neighbours", alias = "neighbors", value_name = "K", help_heading = "Edits")]
     k: Option<NonZeroUsize>,
 }
@@ -33,6 +33,6 @@ impl TedArgs {
         inputs: &[PathBuf],
     ) -> Result<Classification<Vote>> {
         let pricing = self.edit.pricing(reader)?.with_score(self.score);
-        pricing.classify(reader, train, inputs, self.k.map_or(1, usize::from))
+        pricing.classify(reader, train, inputs, self.k.map(usize::from))
     }
 }

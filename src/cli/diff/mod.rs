@@ -3,6 +3,7 @@
 mod git;
 mod page;
 mod trees;
+mod unusual;
 mod whole;
 
 use std::io;
@@ -22,7 +23,8 @@ const EXAMPLES: &str = "\
 Elements, namespaces, attributes, text, comments and processing instructions are compared.
 Indentation, the order of attributes, quotes, prefixes and the spelling of references are not.
 With --structure, --attr, --text, --costs, --model or --ops, the trees that `dtdsim ted` sees are
-compared instead, and the costs of the edits add up to its distance.
+compared instead, and the costs of the edits add up to its distance. --model shows only the edits
+that are unusual for it, most surprising first.
 The exit status is 0 for no difference, 1 for a difference and 2 for trouble.
 
 Examples:
@@ -50,6 +52,9 @@ pub struct Args {
     /// Compare the elements alone, by the cheapest edits
     #[arg(long)]
     structure: bool,
+    /// With --model: list every edit of the likeliest script, and not just the unusual ones
+    #[arg(long, requires = "model")]
+    script: bool,
     /// Count equal edits instead of listing them
     #[arg(long)]
     summary: bool,

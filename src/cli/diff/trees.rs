@@ -1,7 +1,7 @@
 //! `dtdsim diff` on the trees that `ted` sees.
 
 use super::page::Page;
-use super::{Args, outcome};
+use super::{Args, outcome, unusual};
 use crate::cli::Outcome;
 use crate::cli::output::Format;
 use crate::{Error, Reader, Result};
@@ -14,7 +14,11 @@ pub fn run(args: &Args, reader: &mut Reader) -> Result<Outcome> {
              they do not go with --structure, --attr, --text, --costs, --model or --ops",
         ));
     }
-    let diff = args.edit.pricing(reader)?.diff_files(reader, &args.a, &args.b)?;
+    let pricing = args.edit.pricing(reader)?;
+    if pricing.model().is_some() && !args.script {
+        return unusual::run(args, reader, &pricing);
+    }
+    let diff = pricing.diff_files(reader, &args.a, &args.b)?;
     if !args.structure || diff.are_equal() {
         diff.note_other_changes(reader, &args.a, &args.b);
     }

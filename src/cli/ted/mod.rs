@@ -2,17 +2,17 @@
 
 pub mod options;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use self::options::{EditArgs, not_negative};
+use self::options::{EditArgs, not_negative, pairs_input};
 use super::Outcome;
 use super::grid::{GridArgs, Layout};
 use super::output::{Format, OutputArgs, formats};
 use super::reading::ReadArgs;
 use crate::cli::choices::choices;
 use crate::cli::view::with_picture_options;
-use crate::{Diagnostics, Error, Lineup, PairDistance, Pairs, Pricing, Reader, Result, Score, Wanted};
+use crate::{Diagnostics, Error, Lineup, PairDistance, PairsInput, Pricing, Reader, Result, Score, Wanted};
 
 const EXAMPLES: &str = "\
 The distance is the cost of the cheapest way to turn tree a into tree b by deleting, inserting and
@@ -24,7 +24,8 @@ Examples:
   dtdsim ted incoming/ --against archive/ --top 3
   dtdsim ted records.xml --root record --text=content --within 2
   dtdsim ted --pairs pairs.tsv --costs costs.tsv
-  dtdsim ted ours/ --against theirs/ --model vendors.model --top 1";
+  dtdsim ted ours/ --against theirs/ --model vendors.model --top 1
+  dtdsim ted --pairs old/ new/ --model migration.model";
 
 /// Measure the tree edit distance between documents
 #[derive(clap::Args)]
@@ -40,7 +41,7 @@ pub struct Args {
     normalise: bool,
     #[command(flatten)]
     edit: EditArgs,
-    /// The distance that --model gives [default: normalised]
+    /// The distance that --model gives [default: normalised; for --pairs, how oddly each was converted]
     #[arg(long, requires = "model", ignore_case = true, help_heading = "Edits")]
     #[arg(value_parser = choices::<Score>())]
     score: Option<Score>,
@@ -49,10 +50,10 @@ pub struct Args {
     /// Print only the pairs at distance D or less
     #[arg(long, value_name = "D", value_parser = not_negative, conflicts_with = "cluster", help_heading = "Pairs")]
     within: Option<f64>,
-    /// Compare just the pairs in FILE: two columns of paths or bracket trees
-    #[arg(long, value_name = "FILE", help_heading = "Pairs")]
+    /// Compare just the pairs in a file of two columns, or the namesakes in two folders
+    #[arg(long, value_name = "FILE|FOLDER", num_args = 1..=2, action = clap::ArgAction::Set, help_heading = "Pairs")]
     #[arg(conflicts_with_all = ["inputs", "from_file", "against", "top", "cluster"])]
-    pairs: Option<PathBuf>,
+    pairs: Vec<PathBuf>,
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
@@ -63,8 +64,8 @@ impl Args {
     pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
         let mut reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
         let pricing = self.edit.pricing(&mut reader)?.with_score(self.score).normalised(self.normalise);
-        match &self.pairs {
-            Some(file) => self.print_pairs(&reader, &pricing, file),
+        match pairs_input(&self.pairs)? {
+            Some(input) => self.print_pairs(&reader, &pricing, input),
             None => self.print_grid(&reader, &pricing),
         }?;
         Ok(Outcome::Done)
@@ -84,14 +85,28 @@ impl Args {
         })
     }
 
-    fn print_pairs(&self, reader: &Reader, pricing: &Pricing, file: &Path) -> Result<()> {
+    fn print_pairs(&self, reader: &Reader, pricing: &Pricing, input: PairsInput) -> Result<()> {
         if self.grid.layout == Some(Layout::Square) {
             return Err(Error::usage("a list of pairs has no square layout"));
         }
-        let list = Pairs::read(reader, file)?;
+        let has_habits = pricing.model().is_some_and(|model| model.habits().is_some());
+        if has_habits && self.score.is_none() && !self.normalise {
+            return self.print_ranking(reader, pricing, input);
+        }
+        let list = input.read(reader)?;
         let distances = pricing.listed(&list, reader.diagnostics())?;
         self.output.table(&PairDistance::HEADER, |table| {
             distances.each_pair(self.within, self.grid.shard, |pair| table.row(pair.cells()))
         })
+    }
+
+    /// A person sees the oddest first. A program gets the pairs in the order in which it gave them.
+    fn print_ranking(&self, reader: &Reader, pricing: &Pricing, input: PairsInput) -> Result<()> {
+        let mut ranking = pricing.rank(reader, input, self.grid.shard)?;
+        ranking.0.retain(|pair| self.within.is_none_or(|within| pair.review.oddness() <= within));
+        if self.output.format() == Format::Table {
+            ranking.0.sort_by_key(|pair| pair.rank);
+        }
+        self.output.print(&ranking)
     }
 }

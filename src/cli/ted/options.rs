@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::cli::choices::choices;
-use crate::{Ops, Pricing, Reader, Result};
+use crate::{Error, Ops, PairsInput, Pricing, Reader, Result};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Edits")]
@@ -39,11 +39,23 @@ impl EditArgs {
     }
 }
 
+/// The one or two values of `--pairs`.
+pub fn pairs_input(paths: &[PathBuf]) -> Result<Option<PairsInput<'_>>> {
+    match paths {
+        [] => Ok(None),
+        [folder] if folder.is_dir() => {
+            Err(Error::usage("--pairs takes a file of pairs, or two folders").in_file(folder))
+        }
+        [file] => Ok(Some(PairsInput::File(file))),
+        [a, b, ..] => Ok(Some(PairsInput::Folders(a, b))),
+    }
+}
+
 pub fn not_negative(text: &str) -> Result<f64, &'static str> {
     text.trim().parse().ok().filter(|&value| value >= 0.0).ok_or("expected a number, 0 or more")
 }
 
-fn bytes(text: &str) -> Result<u64, &'static str> {
+pub fn bytes(text: &str) -> Result<u64, &'static str> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let unit = unit.to_ascii_lowercase();
     let unit = unit.strip_suffix('b').unwrap_or(&unit);

@@ -25,7 +25,9 @@ fn errors(run: &Run) -> usize {
 
 /// The errors on `test.tree` under unit costs, and after default training.
 fn errors_before_and_after(folder: &Folder) -> [usize; 2] {
-    folder.dtdsim("train-ed --classes train.tree -o model").says(0, "100.0% right");
+    folder
+        .dtdsim("train-ed --classes train.tree -o model")
+        .says(0, "held-out accuracy: 100.0% of 20 trees; unit costs: ");
     ["", "--model model"].map(|options| {
         errors(&folder.dtdsim(&format!("classify --by ted {options} --train train.tree -- test.tree")))
     })
@@ -40,7 +42,7 @@ fn learned_costs_classify_what_unit_costs_cannot() {
         errors(&folder.dtdsim("classify --model model --score normalised --train train.tree -- test.tree"))
             <= 2
     );
-    folder.dtdsim("train-ed --classes train.tree --init model").says(0, "pass 1: log-likelihood -0.00");
+    folder.dtdsim("train-ed --classes train.tree --init model").says(0, "pass 1: log-likelihood 0.00");
 }
 
 #[test]
@@ -53,6 +55,50 @@ fn the_strings_workload_has_at_most_two_errors() {
     let folder =
         Folder::with(&[("train.tree", &lines[..100].concat()), ("test.tree", &lines[100..].concat())]);
     assert!(errors_before_and_after(&folder)[1] <= 2);
+}
+
+/// Trees whose class shows only in how one label starts. No label of that kind comes twice.
+fn spelt(numbers: std::ops::Range<usize>) -> String {
+    let line =
+        |n: usize| format!("{}\t{{r{{{}{n}}}{{f{}}}}}\n", n % 2, ["apple", "orange"][n % 2], n / 2 % 3);
+    numbers.map(line).collect()
+}
+
+#[test]
+fn labels_that_were_never_seen_go_by_their_spelling() {
+    let folder = Folder::with(&[("train.tree", &spelt(0..100)), ("test.tree", &spelt(500..600))]);
+    let [before, after] = errors_before_and_after(&folder);
+    assert!(before >= 40 && after == 0, "{before}, {after}");
+    folder.write("table.tsv", folder.dtdsim("train-ed --classes train.tree").ok());
+    let classify =
+        |model| folder.dtdsim(&format!("classify --model {model} --train train.tree -- test.tree")).ok();
+    assert_eq!(classify("table.tsv"), classify("model"));
+}
+
+#[test]
+fn the_printed_accuracy_is_not_that_on_the_training_trees() {
+    // The classes are random, and each tree has a label of its own by which to learn them by heart.
+    let mut random = Pcg64::seed_from_u64(0);
+    let lines = (0..200).map(|n| format!("{}\t{{r{{{n}}}}}\n", random.random_range(0..2)));
+    let run =
+        Folder::with(&[("train.tree", &String::from_iter(lines))]).dtdsim("train-ed --classes train.tree");
+    let accuracy = run.stderr.split("held-out accuracy: ").nth(1).unwrap().split('%').next().unwrap();
+    assert!(accuracy.parse::<f64>().unwrap() < 75.0, "{}", run.stderr);
+}
+
+#[test]
+#[ignore = "needs DTDSIM_DATA"]
+fn learned_costs_classify_glycans_better_than_their_label_counts_do() {
+    let folder = Folder::with(&[]);
+    let files = |part| {
+        let file =
+            |class| data().join(format!("glycans/split0/{part}/{class}.bracket")).display().to_string();
+        ["Animalia", "Bacteria", "Fungi", "Plantae"].map(file).join(" ")
+    };
+    let (train, test) = (files("train"), files("test"));
+    folder.dtdsim(&format!("train-ed --classes {train} --iterations 0 -o model --format table")).ok();
+    // A support vector machine on label counts gets 67 of these 500 wrong.
+    assert!(errors(&folder.dtdsim(&format!("classify --model model --train {train} -- {test}"))) < 67);
 }
 
 #[test]

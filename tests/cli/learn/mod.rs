@@ -1,6 +1,7 @@
 //! Tests of `train-ed`, and of the commands that take its models.
 
 mod classes;
+mod migration;
 mod models;
 mod pictures;
 
@@ -110,6 +111,13 @@ fn resuming_equals_never_having_stopped() {
             probabilities(&folder.dtdsim("train-ed --pairs pair.tsv --iterations 2 --init model -o model"));
         whole.iter().for_each(|(operation, &expected)| assert_close(resumed[operation], expected, 1e-12));
     }
+}
+
+#[test]
+fn a_dash_prints_the_model_once_and_nothing_else() {
+    let folder = Folder::with(&[("pair.tsv", FIGURE_4)]);
+    folder.dtdsim("train-ed --pairs pair.tsv -o model").ok();
+    assert_eq!(folder.dtdsim("train-ed --pairs pair.tsv -o -").ok(), folder.read("model"));
 }
 
 #[test]

@@ -9,6 +9,8 @@ const TIDES: &str = "fixtures/vendors/ours/tides.xml fixtures/vendors/theirs/tid
 const JOINT: f64 = 97.687077466920;
 const NORMALISED: f64 = 4.380401399543;
 const BEST: f64 = 4.355045146702;
+/// And `v2.model`.
+const V2_NORMALISED: f64 = 4.469703651568;
 
 fn uniform_table() -> String {
     let rows =
@@ -34,8 +36,27 @@ fn a_model_of_version_1_keeps_its_scores_and_its_view() {
 }
 
 #[test]
+fn a_model_of_version_2_keeps_its_scores_and_its_habits() {
+    let model = "--model fixtures/models/v2.model";
+    assert_close(distances(&dtdsim(&format!("ted {TIDES} {model}")))[0], V2_NORMALISED, 1e-8);
+    let ranked = dtdsim(&format!("ted --pairs fixtures/vendors/pairs.tsv {model}"));
+    assert_eq!(ranked.rows()[0][3], "rank");
+    dtdsim(&format!("diff {TIDES} {model}")).says(1, "29 usual edits: relabel p → para (8)");
+}
+
+#[test]
+fn a_bare_table_still_tells_what_is_unusual() {
+    let table = "from,to,probability\n,,0.1\nr,r,0.2\na,b,0.5\nx,,0.199\na,,0.001\n";
+    let folder = Folder::with(&[("model", table), ("a.tree", "{r{a}{x}{a}}"), ("b.tree", "{r{b}}")]);
+    let run = folder.dtdsim("diff a.tree b.tree --model model");
+    let rows = run.says(1, "2 usual edits: delete x (1), relabel a → b (1)").rows();
+    assert_eq!((rows.len(), &rows[1][..2]), (2, &["delete", "a"][..]));
+    assert_close(rows[1][4].parse().unwrap(), 501_f64.ln(), 1e-9);
+}
+
+#[test]
 fn the_likeliest_script_adds_up_to_the_best_score() {
-    let diff = dtdsim(&format!("diff {TIDES} --model fixtures/models/v1.model"));
+    let diff = dtdsim(&format!("diff {TIDES} --model fixtures/models/v1.model --script"));
     let rows = &diff.says(1, "").rows()[1..];
     assert_close(rows.iter().map(|row| row[4].parse::<f64>().unwrap()).sum(), BEST, 1e-8);
     assert!(rows.iter().any(|row| row[..3] == ["relabel", "sec", "section"]));

@@ -50,11 +50,6 @@ pub fn read<'t>(file: &Path, text: &'t str, fits: impl Fn(&Row) -> bool) -> Resu
     Ok(without_index(split(text, separator).collect()))
 }
 
-/// The same, with no check of the quotes.
-pub fn rows(text: &str, fits: impl Fn(&Row) -> bool) -> Vec<Row<'_>> {
-    read("".as_ref(), text, fits).unwrap_or_default()
-}
-
 /// The offset of a quote that starts a cell and would swallow the rows after it.
 fn open_quote(text: &str, separator: u8) -> Option<usize> {
     let bytes = text.as_bytes();

@@ -86,6 +86,26 @@ impl Costs {
         self.listed.keys().flat_map(|(from, to)| [from, to]).flatten().cloned().collect()
     }
 
+    /// The same costs, with each listed label replaced by its `spellings`. A row of its own stands.
+    #[must_use]
+    pub fn respelt(&self, spellings: impl Fn(&Label) -> Vec<Label>) -> Self {
+        let of = |label: &Option<Label>| {
+            label.as_ref().map_or(vec![None], |label| spellings(label).into_iter().map(Some).collect())
+        };
+        let mut rows = Vec::from_iter(&self.listed);
+        rows.sort_unstable_by_key(|&(operation, _)| operation);
+        let mut listed = FxHashMap::default();
+        for ((from, to), cost) in rows {
+            for operation in
+                of(from).into_iter().flat_map(|from| of(to).into_iter().map(move |to| (from.clone(), to)))
+            {
+                let own_cost = self.listed.get(&operation);
+                listed.insert(operation, *own_cost.unwrap_or(cost));
+            }
+        }
+        Self { listed, unlisted: self.unlisted }
+    }
+
     /// The cost of `operation`.
     pub fn of(&self, operation: Operation) -> f64 {
         self.listed.get(&operation).copied().unwrap_or(match operation {

@@ -75,7 +75,7 @@ impl OperationTable {
     pub fn parse(file: &Path, text: &str, value_name: &str) -> Result<Self> {
         let is_header = |row: &Row| column(row, "from").is_some() && column(row, "to").is_some();
         let is_bare = |row: &Row| row.cells.len() == 3 && number(row.cell(2)).is_ok();
-        let rows = sheet::rows(text, |row| is_header(row) || is_bare(row));
+        let rows = sheet::read(file, text, |row| is_header(row) || is_bare(row))?;
         let mut table = Self { file: file.into(), further_columns: Vec::new(), rows: Vec::new() };
         let no_header = format!("this table needs the header: from, to, {value_name}");
         let (layout, body) = match rows.iter().position(is_header) {

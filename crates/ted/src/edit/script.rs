@@ -2,9 +2,8 @@
 
 use dtdsim_core::Label;
 use dtdsim_core::tree::{Tree, Visit};
-use rustc_hash::FxHashMap;
 
-use super::Costs;
+use super::{Costs, Places};
 
 /// The nodes that are kept, each with the node that it becomes.
 pub(super) type Mapping = Vec<(usize, usize)>;
@@ -93,7 +92,7 @@ impl Script {
                     action: if gap.is_whole { Action::Delete } else { Action::Unwrap },
                     nodes: gap.labels.len(),
                     cost: decimal_sum(gap.labels.iter().map(|label| costs.between(Some(label), None))),
-                    sites: [source.site(gap.node), target.vacancy(gap.container, last_target)],
+                    sites: [source.places.site(gap.node), target.places.vacancy(gap.container, last_target)],
                 });
             }
             while let Some(gap) = target.take_gap(&mut target_rest) {
@@ -101,7 +100,7 @@ impl Script {
                     action: if gap.is_whole { Action::Insert } else { Action::Wrap },
                     nodes: gap.labels.len(),
                     cost: decimal_sum(gap.labels.iter().map(|label| costs.between(None, Some(label)))),
-                    sites: [source.vacancy(gap.container, last_source), target.site(gap.node)],
+                    sites: [source.places.vacancy(gap.container, last_source), target.places.site(gap.node)],
                 });
             }
             // A mapping keeps preorder, so both trees now stand at one kept node, or at their ends.
@@ -112,7 +111,12 @@ impl Script {
             let cost = costs.between(Some(from), Some(to));
             if from != to || cost > 0.0 {
                 let action = if from == to { Action::Keep } else { Action::Relabel };
-                edits.push(Edit { action, nodes: 1, cost, sites: [source.site(i), target.site(j)] });
+                edits.push(Edit {
+                    action,
+                    nodes: 1,
+                    cost,
+                    sites: [source.places.site(i), target.places.site(j)],
+                });
             }
             (last_source, last_target) = (i, j);
         }
@@ -143,9 +147,7 @@ struct MappedTree<'a> {
     /// How many earlier nodes are kept.
     kept_before: Vec<u32>,
     preorder: Vec<usize>,
-    parents: Vec<Option<usize>>,
-    /// A node's number among its siblings of the same label, or 0 if it has none.
-    numbers: Vec<u32>,
+    places: Places<'a>,
 }
 
 impl<'a> MappedTree<'a> {
@@ -153,15 +155,13 @@ impl<'a> MappedTree<'a> {
         let mut partners = vec![None; tree.len()];
         mapping.for_each(|(own, other)| partners[own] = Some(other));
         let (mut kept_before, mut kept) = (Vec::with_capacity(tree.len()), 0);
-        let mut parents = vec![None; tree.len()];
-        for (node, partner) in partners.iter().enumerate() {
+        for partner in &partners {
             kept_before.push(kept);
             kept += u32::from(partner.is_some());
-            tree.children_reversed(node).for_each(|child| parents[child] = Some(node));
         }
         let opened = |visit| if let Visit::Open(node) = visit { Some(node) } else { None };
         let preorder = tree.walk(tree.root()).filter_map(opened).collect();
-        Self { tree, partners, kept_before, preorder, numbers: sibling_numbers(tree, &parents), parents }
+        Self { tree, partners, kept_before, preorder, places: Places::new(tree) }
     }
 
     /// Takes the gap, if there is one, from the front of the `rest` of the preorder.
@@ -172,43 +172,7 @@ impl<'a> MappedTree<'a> {
         let first = if is_whole { first_descendant } else { node };
         let labels = &self.tree.labels()[first..=node];
         *rest = &rest[labels.len()..];
-        let container = self.ancestors(node).find_map(|ancestor| self.partners[ancestor]);
+        let container = self.places.ancestors(node).find_map(|ancestor| self.partners[ancestor]);
         Some(Gap { node, is_whole, labels, container })
     }
-
-    /// `node` and its ancestors, upwards.
-    fn ancestors(&self, node: usize) -> impl Iterator<Item = usize> + '_ {
-        std::iter::successors(Some(node), |&node| self.parents[node])
-    }
-
-    fn path(&self, node: usize) -> String {
-        let step = |node: usize| match self.numbers[node] {
-            0 => format!("/{}", self.tree.label(node)),
-            number => format!("/{}[{number}]", self.tree.label(node)),
-        };
-        Vec::from_iter(self.ancestors(node)).into_iter().rev().map(step).collect()
-    }
-
-    fn site(&self, node: usize) -> Site {
-        Site { label: Some(self.tree.label(node).clone()), path: self.path(node), line: self.tree.line(node) }
-    }
-
-    /// Where a node of the other tree would stand in this one.
-    fn vacancy(&self, container: Option<usize>, last_kept: usize) -> Site {
-        let path = container.map_or_else(|| "/".into(), |container| self.path(container));
-        Site { label: None, path, line: self.tree.line(last_kept) }
-    }
-}
-
-/// See [`MappedTree::numbers`].
-fn sibling_numbers(tree: &Tree, parents: &[Option<usize>]) -> Vec<u32> {
-    let mut numbers = vec![0; tree.len()];
-    let mut elders = FxHashMap::default();
-    for (node, parent) in parents.iter().enumerate() {
-        if let Some(elder) = elders.insert((parent, tree.label(node)), node) {
-            numbers[elder] = numbers[elder].max(1);
-            numbers[node] = numbers[elder] + 1;
-        }
-    }
-    numbers
 }

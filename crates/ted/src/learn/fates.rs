@@ -23,6 +23,10 @@ pub struct Fate {
     pub probability: f64,
     /// What it may become, with each outcome's share, likeliest first. `None` is deletion.
     pub outcomes: Vec<(Option<Label>, f64)>,
+    /// On how many nodes that rests, if the model knows.
+    pub count: Option<f64>,
+    /// What usually happens to their attributes under the likeliest outcome.
+    pub remark: Option<String>,
 }
 
 impl Model {
@@ -35,7 +39,11 @@ impl Model {
             let share = |to| (self.targets.label(to).cloned(), row[to] / total.max(IMPOSSIBLE));
             let mut outcomes: Vec<_> = (skipped..self.targets.codes()).map(share).collect();
             outcomes.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-            Fate { from: self.sources.label(from).cloned(), probability: total, outcomes }
+            let count = self.counts.as_ref().map(|counts| counts.row(from).iter().skip(skipped).sum());
+            let label = self.sources.label(from);
+            let remark =
+                outcomes.first().and_then(|(to, _)| self.remark(label, to.as_ref())).map(String::from);
+            Fate { from: label.cloned(), probability: total, outcomes, count, remark }
         };
         let mut fates: Vec<Fate> = (1..self.sources.codes()).map(fate).collect();
         // A conditional table gives all labels the same total, but for rounding.
@@ -45,20 +53,35 @@ impl Model {
     }
 }
 
+impl Fates {
+    fn has_counts(&self) -> bool {
+        self.0.iter().any(|fate| fate.count.is_some())
+    }
+
+    fn has_remarks(&self) -> bool {
+        self.0.iter().any(|fate| fate.remark.is_some())
+    }
+}
+
 /// Each label with its likeliest outcomes, in whole percent.
 impl Tabular for Fates {
     fn header(&self) -> Vec<String> {
-        ["from", "becomes", "%", "or", "%", "or", "%"].map(String::from).into()
+        let always = ["from", "becomes", "%", "or", "%", "or", "%"];
+        let further = [self.has_counts().then_some("count"), self.has_remarks().then_some("attributes")];
+        always.into_iter().chain(further.into_iter().flatten()).map(String::from).collect()
     }
 
     fn rows(&self) -> impl Iterator<Item = Vec<Cell<'_>>> {
-        self.0.iter().map(|Fate { from, outcomes, .. }| {
+        let has_remarks = self.has_remarks();
+        self.0.iter().map(move |Fate { from, outcomes, count, remark, .. }| {
             let mut cells = vec![from.as_ref().map_or("(inserted)".into(), Cell::from)];
             let in_percent = outcomes.iter().map(|(to, share)| (to, (100.0 * share).round()));
             for (to, percent) in in_percent.take_while(|&(_, percent)| percent > 0.0).take(OUTCOMES_SHOWN) {
                 cells.extend([to.as_ref().map_or("(deleted)".into(), Cell::from), percent.into()]);
             }
             cells.resize(1 + 2 * OUTCOMES_SHOWN, Cell::Empty);
+            cells.extend(count.map(|count| Cell::from(count.round())));
+            cells.extend(has_remarks.then(|| Cell::from(remark.as_ref())));
             cells
         })
     }

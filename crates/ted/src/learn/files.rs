@@ -1,20 +1,21 @@
-//! Models in files: saved as JSON, or printed as a table.
+//! Models in files.
 
 use std::io::Write;
 use std::path::Path;
 
-use dtdsim_core::table::{Cell, Tabular};
-use dtdsim_core::view::View;
 use dtdsim_core::{Error, Label, Location, Result};
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
-use super::alphabet::{Alphabet, NO_NODE};
+use super::alphabet::NO_NODE;
+use super::habits::Habits;
 use super::model::{Model, Objective, Settings};
-use crate::edit::{OperationTable, Ops, operation_cell};
+use super::neighbours::Trial;
+use super::printed::from_table;
 
 const FORMAT: &str = "dtdsim edit model";
-const VERSION: u64 = 1;
+/// Version 1 has nothing after the probabilities.
+const VERSION: u64 = 2;
 
 /// How far a sum may be from 1: enough for a table that was typed with a few decimals.
 const TOLERANCE: f64 = 1e-3;
@@ -36,34 +37,29 @@ struct Saved {
     to: Vec<Label>,
     /// A row for no node and then for each of `from`; columns likewise for `to`.
     probabilities: Vec<Vec<f64>>,
-}
-
-/// Every operation's probability, as a table that [`Model::parse`] reads back as the same model.
-impl Tabular for Model {
-    fn header(&self) -> Vec<String> {
-        ["from", "to", "probability", "shape_weight", "ops", "view"].map(String::from).into()
-    }
-
-    fn rows(&self) -> impl Iterator<Item = Vec<Cell<'_>>> {
-        let Settings { ops, shape_weight, view, .. } = &self.settings;
-        let view = view.iter().flat_map(View::options).collect::<Vec<_>>().join(" ");
-        let cell = |label: Option<Label>| Cell::from(label.map(|label| operation_cell(Some(&label))));
-        self.operations().into_iter().map(move |((from, to), probability)| {
-            let ops = Cell::from(<&str>::from(ops));
-            vec![cell(from), cell(to), probability.into(), (*shape_weight).into(), ops, view.clone().into()]
-        })
-    }
+    counts: Option<Vec<Vec<f64>>>,
+    sharpness: Option<f64>,
+    #[serde(default)]
+    goes_by_spelling: bool,
+    trial: Option<Trial>,
+    habits: Option<Habits>,
 }
 
 impl Model {
     /// Writes the model in its saved form.
     pub fn save(&self, out: &mut dyn Write) -> Result<()> {
+        let rows = |table: &DMatrix<f64>| table.row_iter().map(|row| row.iter().copied().collect()).collect();
         let saved = Saved {
             header: Header { format: FORMAT.into(), version: VERSION },
             settings: self.settings.clone(),
             from: self.sources.labels().to_vec(),
             to: self.targets.labels().to_vec(),
-            probabilities: self.table.row_iter().map(|row| row.iter().copied().collect()).collect(),
+            probabilities: rows(&self.table),
+            counts: self.counts.as_ref().map(rows),
+            sharpness: self.sharpness,
+            goes_by_spelling: self.goes_by_spelling,
+            trial: self.trial,
+            habits: self.habits().cloned(),
         };
         serde_json::to_writer(&mut *out, &saved).map_err(std::io::Error::from)?;
         Ok(writeln!(out)?)
@@ -112,7 +108,11 @@ pub(super) fn is_conditional(table: &DMatrix<f64>) -> bool {
     of_labels.chain([end]).all(|sum| (insertions + sum - 1.0).abs() <= TOLERANCE)
 }
 
-fn check_probability(value: f64) -> Result<()> {
+pub(super) fn is_sharpness(value: &f64) -> bool {
+    (0.0..=1000.0).contains(value)
+}
+
+pub(super) fn check_probability(value: f64) -> Result<()> {
     let fault = || Error::malformed(format!("a probability lies between 0 and 1, not {value}"));
     (0.0..=1.0).contains(&value).then_some(()).ok_or_else(fault)
 }
@@ -127,76 +127,31 @@ fn from_saved(file: &Path, text: &str) -> Result<Model> {
     let Header { format, version } = serde_json::from_str(text).map_err(damaged)?;
     if format != FORMAT {
         return Err(Error::malformed(format!("this is no edit model: its format is {format:?}")));
-    } else if version != VERSION {
+    } else if !(1..=VERSION).contains(&version) {
         return Err(Error::malformed(format!(
-            "this model has format version {version}, and this dtdsim reads version {VERSION}"
+            "this model has format version {version}, and this dtdsim reads up to version {VERSION}"
         )));
     }
-    let Saved { settings, from, to, probabilities, .. } = serde_json::from_str(text).map_err(damaged)?;
-    let mut model = Model::blank(from.iter().collect(), to.iter().collect(), settings)?;
-    let (height, width) = model.table.shape();
-    let has_shape = probabilities.len() == height && probabilities.iter().all(|row| row.len() == width);
-    if !has_shape || model.sources.labels() != from || model.targets.labels() != to {
-        return Err(Error::malformed("this model is damaged: its labels do not fit its table"));
-    }
-    model.table = DMatrix::from_fn(height, width, |from, to| probabilities[from][to]);
-    Ok(model)
-}
-
-fn from_table(file: &Path, text: &str) -> Result<Model> {
-    let table = OperationTable::parse(file, text, "probability")?;
-    let weight = |cell: &str| {
-        let weight = cell.replacen(',', ".", 1).parse().ok()?;
-        Settings::check_shape_weight(weight).ok()
+    let saved: Saved = serde_json::from_str(text).map_err(damaged)?;
+    let blank = Model::blank(saved.from.iter().collect(), saved.to.iter().collect(), saved.settings)?;
+    let (height, width) = blank.table.shape();
+    let has_labels = blank.sources.labels() == saved.from && blank.targets.labels() == saved.to;
+    let table = |rows: Vec<Vec<f64>>| {
+        if !has_labels || rows.len() != height || rows.iter().any(|row| row.len() != width) {
+            return Err(Error::malformed("this model is damaged: its labels do not fit its table"));
+        }
+        Ok(DMatrix::from_fn(height, width, |from, to| rows[from][to]))
     };
-    let settings = Settings {
-        objective: Objective::Joint,
-        ops: setting(&table, "ops", |cell| cell.parse().ok())?.unwrap_or(Ops::Node),
-        shape_weight: setting(&table, "shape_weight", weight)?.unwrap_or(1.0),
-        // A view column that is empty means no options; without the column, any view will do.
-        view: setting(&table, "view", |cell| View::from_options(cell.split_whitespace()))?
-            .or_else(|| column(&table, "view").map(|_| View::default())),
-    };
-    let sources: Alphabet = table.rows.iter().filter_map(|row| row.operation.0.as_ref()).collect();
-    let targets: Alphabet = table.rows.iter().filter_map(|row| row.operation.1.as_ref()).collect();
-    let mut model = Model::blank(sources, targets, settings)?;
-    for row in &table.rows {
-        check_probability(row.value).map_err(|error| table.fault(row.line, error.cause()))?;
-        let (from, to) = &row.operation;
-        if let Some(codes) = model.sources.code(from.as_ref()).zip(model.targets.code(to.as_ref())) {
-            model.table[codes] = row.value;
-        }
+    if !saved.sharpness.iter().all(is_sharpness) {
+        return Err(Error::malformed("this model is damaged: its sharpness is out of range"));
     }
-    Ok(model)
-}
-
-fn column(table: &OperationTable, name: &str) -> Option<usize> {
-    table.further_columns.iter().position(|found| found.replace([' ', '-'], "_") == name)
-}
-
-/// The one value in the column `name`, whose other cells repeat it or are empty.
-fn setting<T: PartialEq>(
-    table: &OperationTable,
-    name: &str,
-    parse: impl Fn(&str) -> Option<T>,
-) -> Result<Option<T>> {
-    let Some(column) = column(table, name) else { return Ok(None) };
-    let mut first = None;
-    for (line, cell) in table.rows.iter().map(|row| (row.line, &row.further[column])) {
-        if cell.is_empty() || first.as_ref().is_some_and(|&(_, spelling, _)| spelling == cell) {
-            continue;
-        }
-        let value =
-            parse(cell).ok_or_else(|| table.fault(line, format!("{cell:?} is not a valid {name}")))?;
-        match &first {
-            Some((earlier, _, known)) if *known != value => {
-                return Err(
-                    table.fault(line, format!("a model has one {name}, and line {earlier} gives another"))
-                );
-            }
-            Some(_) => {}
-            None => first = Some((line, cell, value)),
-        }
-    }
-    Ok(first.map(|(_, _, value)| value))
+    Ok(Model {
+        table: table(saved.probabilities)?,
+        counts: saved.counts.map(table).transpose()?,
+        sharpness: saved.sharpness,
+        goes_by_spelling: saved.goes_by_spelling,
+        trial: saved.trial,
+        habits: saved.habits.map(Into::into),
+        ..blank
+    })
 }

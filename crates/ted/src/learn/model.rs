@@ -1,5 +1,7 @@
 //! A learned table of edit probabilities.
 
+use std::sync::Arc;
+
 use dtdsim_core::view::View;
 use dtdsim_core::{Error, Label, Result};
 use nalgebra::DMatrix;
@@ -7,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
 use super::alphabet::Alphabet;
+use super::habits::Habits;
 use super::neighbours::Trial;
 use super::vote::Voting;
 use crate::edit::{Operation, Ops};
@@ -76,6 +79,7 @@ pub struct Model {
     /// Whether an unseen label takes after the one that is spelt most like it.
     pub(super) goes_by_spelling: bool,
     pub(super) trial: Option<Trial>,
+    pub(super) habits: Option<Arc<Habits>>,
 }
 
 impl Model {
@@ -97,6 +101,7 @@ impl Model {
             sharpness: None,
             goes_by_spelling: false,
             trial: None,
+            habits: None,
         })
     }
 
@@ -115,6 +120,29 @@ impl Model {
         self.sharpness.map(Voting::weighted)
     }
 
+    /// What it remembers of the documents that it was trained on, if it was.
+    pub fn habits(&self) -> Option<&Habits> {
+        self.habits.as_deref()
+    }
+
+    /// The same model with these habits.
+    #[must_use]
+    pub fn with_habits(self, habits: Habits) -> Self {
+        Self { habits: Some(habits.into()), ..self }
+    }
+
+    /// How often EM found an operation in its examples, summed over all scripts by their probability.
+    pub fn count(&self, from: Option<&Label>, to: Option<&Label>) -> Option<f64> {
+        Some(self.counts.as_ref()?[(self.sources.code(from)?, self.targets.code(to)?)])
+    }
+
+    /// What else usually changes where `from` becomes `to`.
+    pub(super) fn remark(&self, from: Option<&Label>, to: Option<&Label>) -> Option<&str> {
+        let (labels, remarks) = ((from?, to?), &self.habits()?.remarks);
+        let place = remarks.binary_search_by(|(from, to, _)| (from, to).cmp(&labels)).ok()?;
+        Some(&remarks[place].2)
+    }
+
     /// The same model over other operations, if any are given.
     #[must_use]
     pub fn with_ops(mut self, ops: Option<Ops>) -> Self {
@@ -130,6 +158,7 @@ impl Model {
             targets: self.sources,
             table: self.table.transpose(),
             counts: self.counts.map(|counts| counts.transpose()),
+            habits: None,
             ..self
         }
     }
@@ -166,6 +195,16 @@ impl Model {
         let mut operations: Vec<_> = codes.map(named).collect();
         operations.sort_by(|(_, a), (_, b)| b.total_cmp(a));
         operations
+    }
+
+    /// The share of the nodes labelled `from` that become `to` or, with no `from`, the share of those
+    /// labelled `to` that are inserted. `None` if the model has not seen such nodes.
+    pub fn share(&self, from: Option<&Label>, to: Option<&Label>) -> Option<f64> {
+        let all = match from {
+            Some(_) => self.table.row(self.sources.code(from)?).sum(),
+            None => self.table.column(self.targets.code(to)?).sum(),
+        };
+        (all > 0.0).then(|| self.listed(from, to).unwrap_or(0.0) / all)
     }
 
     /// The probability of an operation whose labels both have their place in the table.

@@ -51,10 +51,8 @@ struct References {
 impl<'a> Scorer<'a> {
     /// Prepares `trees`, which are then named by their places.
     pub fn new(trees: &[&'a Tree], model: &Model, score: Score) -> Self {
-        let (square, ops, shape_weight) =
-            (Square::new(model), model.settings.ops, model.settings.shape_weight);
-        let weights = Weights::new(&square.table, shape_weight)
-            .with_unknown(square.unseen(), square.kept * shape_weight);
+        let (square, ops) = (Square::new(model), model.settings.ops);
+        let weights = square.weights(model.settings.shape_weight);
         let layouts =
             trees.par_iter().map(|tree| Layout::new(tree, ops, |label| square.code(label))).collect();
         let strings = trees.iter().map(|_| OnceLock::new()).collect();

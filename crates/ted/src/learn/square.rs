@@ -5,6 +5,7 @@ use nalgebra::DMatrix;
 
 use super::alphabet::{Alphabet, NO_NODE};
 use super::extended::Extended;
+use super::kernel::Weights;
 use super::model::Model;
 
 /// A model's table over all its labels as both sources and targets, with one more code for the unseen.
@@ -30,6 +31,10 @@ impl Square {
             _ => known(from, to),
         });
         Self { alphabet, table, kept: extended.kept }
+    }
+
+    pub fn weights(&self, shape_weight: f64) -> Weights {
+        Weights::new(&self.table, shape_weight).with_unknown(self.unseen(), self.kept * shape_weight)
     }
 
     pub fn unseen(&self) -> usize {
