@@ -31,3 +31,15 @@ pub fn read(resolver: Resolver, document: &[u8]) {
         assert_eq!(counts[0].nodes(), trees.iter().map(|named| named.tree.len() as u64).sum::<u64>());
     }
 }
+
+/// Loads `schema` from a file called `name`. If it loads, draws it, and audits and counts a document under it.
+pub fn use_schema(name: &str, schema: &[u8]) {
+    const DOCUMENT: &[u8] = b"<doc a='1'><a a='x y'>text</a><b/> <a>1</a></doc>";
+    let file = write(name, schema);
+    let Ok(schema) = Schema::load(&Resolver::default(), &file) else { return };
+    let reader = Reader::new(Resolver::default(), View::default(), schema);
+    _ = dtdsim::SchemaDiagrams::of(&reader, &file, &[]);
+    let collections = reader.collections(&[write("doc.xml", DOCUMENT)]).expect("the document is there");
+    _ = dtdsim::Audit::default().run(&reader, &collections);
+    _ = dtdsim::count(&reader, &collections, Strays { keep: true });
+}

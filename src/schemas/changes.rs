@@ -4,7 +4,7 @@ use std::path::Path;
 
 use dtdsim_schema::differences;
 
-use super::{Chosen, Difference, Version};
+use super::{AttributeDifference, Chosen, Difference, Version};
 use crate::{Cell, Label, Reader, Result, Tabular};
 
 /// What changes from one schema to another, which may be in another language.
@@ -25,9 +25,9 @@ impl SchemaChanges {
         let mut differences = differences(&old, &new)?;
         differences.retain(|(tag, _)| chosen.has(tag.as_str()));
         if differences.is_empty() {
-            reader
-                .diagnostics()
-                .note("no difference in elements or their children; attributes are not compared");
+            reader.diagnostics().note(
+                "no difference in elements, children or attributes; the types of text are not compared",
+            );
         }
         let [old_file, new_file] = [old_file, new_file].map(|file| file.display().to_string());
         Ok(Self { differences, old_file, new_file })
@@ -57,10 +57,31 @@ impl Tabular for SchemaChanges {
                 Difference::Children(only_in, children) => {
                     ("changed", Some(*only_in), Some(sequence(children)))
                 }
+                Difference::Attribute(only_in, name, difference) => {
+                    let (change, example) = attribute_change(*only_in, name, difference);
+                    (change, Some(*only_in), Some(example))
+                }
                 Difference::Undecided => ("too large to compare", None, None),
             };
             vec![tag.into(), change.into(), only_in.map(|version| self.file(version)).into(), example.into()]
         })
+    }
+}
+
+fn attribute_change(
+    only_in: Version,
+    name: &Label,
+    difference: &AttributeDifference,
+) -> (&'static str, String) {
+    match difference {
+        AttributeDifference::Present { is_required } => (
+            if only_in == Version::Old { "attribute removed" } else { "attribute added" },
+            format!("@{name}{}", if *is_required { " (required)" } else { "" }),
+        ),
+        AttributeDifference::Required => ("attribute required", format!("@{name}")),
+        AttributeDifference::Value(value) => ("attribute value", format!("@{name}={value}")),
+        AttributeDifference::Type(definition) => ("attribute type", format!("@{name}: {definition}")),
+        AttributeDifference::Default(value) => ("attribute default", format!("@{name}={value}")),
     }
 }
 

@@ -28,7 +28,7 @@ use dtdsim_xml::dtd::{DtdPolicy, glushkov};
 use language::{Registration, SchemaFile};
 
 pub use diagram::{Diagram, DiagramState};
-pub use differences::{Difference, Version, differences};
+pub use differences::{AttributeDifference, Difference, Version, differences};
 pub use dot::write_dot;
 pub use dtd::dtd_models;
 pub use language::{Language, Models};

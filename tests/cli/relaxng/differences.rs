@@ -18,10 +18,8 @@ fn either_language_compares_with_either() {
         "old",
         "start = element r { a, element b { a, a* }?, element gone { empty }* }  a = element a { token }",
     );
-    let new_grammar = (
-        "new",
-        "start = element r { a+, element b { a+ } } | element fresh { a }  a = element a { attribute k { text } }",
-    );
+    let new_grammar =
+        ("new", "start = element r { a+, element b { a+ } } | element fresh { a }  a = element a { empty }");
     let expected = [
         "a changed old #text",
         "fresh added new",
@@ -67,4 +65,29 @@ fn wide_interleaves_are_compared_without_trying_every_order() {
         compared(("old", &record("", "")), ("new", &record("", "?"))),
         [format!("r changed new {}", all.join(" "))]
     );
+}
+
+#[test]
+fn attributes_are_compared_in_either_language() {
+    let dtd = |attributes| format!("<!ELEMENT day EMPTY> <!ATTLIST day {attributes}>");
+    let old_dtd = dtd("wind (calm|gale) #IMPLIED by CDATA #IMPLIED n CDATA #REQUIRED xml:id ID #IMPLIED");
+    let new_dtd = dtd("wind (calm) #IMPLIED date CDATA #REQUIRED n NMTOKEN #IMPLIED xml:id ID #IMPLIED");
+    let old_grammar = "element day { attribute wind { 'calm' | 'gale' }?, attribute by { string }?, attribute n { text }, attribute xml:id { xsd:ID }? }";
+    let new_grammar = "element day { (attribute wind { 'calm' } | attribute n { xsd:NMTOKEN })?, attribute date { text }, attribute xml:id { xsd:ID }? }";
+    let expected = [
+        "day attribute removed old @by",
+        "day attribute added new @date (required)",
+        "day attribute required old @n",
+        "day attribute type old @n: text",
+        "day attribute value old @wind=gale",
+    ];
+    for old in [&old_dtd, old_grammar] {
+        for new in [&new_dtd, new_grammar] {
+            assert_eq!(compared(("old", old), ("new", new)), expected, "{old} {new}");
+        }
+    }
+    let with_default = dtd("a CDATA 'x' xmlns CDATA #IMPLIED");
+    assert_eq!(compared(("old", &with_default), ("new", "element day { attribute a { text }? }")), [""; 0]);
+    let expected = ["day attribute default old @a=x", "day attribute removed old @xmlns"];
+    assert_eq!(compared(("old", &with_default), ("new", &dtd("a CDATA #IMPLIED"))), expected);
 }

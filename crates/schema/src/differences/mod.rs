@@ -1,5 +1,6 @@
 //! How two schemas differ, tag by tag. They may be in different languages.
 
+mod attributes;
 mod witness;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,6 +13,8 @@ use crate::Models;
 use crate::relaxng::{ExpandedName, NameClass};
 use crate::terms::{Term, Terms};
 
+pub use attributes::{AttributeDifference, AttributeUse, AttributeUses, Values, either};
+
 /// Stands for a run of text among children.
 pub const TEXT: &str = "#text";
 
@@ -20,6 +23,11 @@ pub trait Comparable {
     /// One name from each region into which its elements cut the set of all names.
     /// A language without namespaces has none.
     fn representatives(&self) -> Vec<ExpandedName>;
+
+    /// Whether its language can give an attribute a default.
+    fn has_defaults(&self) -> bool {
+        true
+    }
 
     /// All that it says of each tag, with the children as terms over tags.
     fn tags(&self, alphabet: &Alphabet, terms: &mut Terms<Label>) -> Result<BTreeMap<Label, Tag>>;
@@ -43,6 +51,8 @@ pub enum Difference {
     Namespace(Version, Label),
     /// Only this version allows these children, and it allows no fewer that the other does not.
     Children(Version, Vec<Label>),
+    /// They differ on this attribute, and what is said is true only of this version.
+    Attribute(Version, Label, AttributeDifference),
     /// The content models are written differently, and have too many states to compare.
     Undecided,
 }
@@ -52,13 +62,14 @@ pub enum Difference {
 /// Tags are local names, except that two DTDs keep their prefixes.
 pub fn differences(old: &Models, new: &Models) -> Result<Vec<(Label, Difference)>> {
     let mut search = Search::new();
+    let with_defaults = old.comparable().has_defaults() && new.comparable().has_defaults();
     let alphabet = Alphabet::of([old, new]);
     let [old, new] = [old, new].map(|schema| schema.comparable().tags(&alphabet, &mut search.terms));
     let (old, new) = (old?, new?);
     let mut found = Vec::new();
     for tag in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
         let differences = match (old.get(tag), new.get(tag)) {
-            (Some(old), Some(new)) => compare(&mut search, old, new),
+            (Some(old), Some(new)) => compare(&mut search, old, new, with_defaults),
             (Some(_), None) => vec![Difference::Element(Version::Old)],
             (None, _) => vec![Difference::Element(Version::New)],
         };
@@ -72,10 +83,12 @@ pub fn differences(old: &Models, new: &Models) -> Result<Vec<(Label, Difference)
 pub struct Tag {
     /// Empty in a DTD.
     pub namespaces: BTreeSet<Label>,
+    /// One of each for every state.
     pub contents: Vec<Term>,
+    pub attributes: Vec<AttributeUses>,
 }
 
-fn compare(search: &mut Search, old: &Tag, new: &Tag) -> Vec<Difference> {
+fn compare(search: &mut Search, old: &Tag, new: &Tag, with_defaults: bool) -> Vec<Difference> {
     let mut found = Vec::new();
     for (version, own, other) in [(Version::Old, old, new), (Version::New, new, old)] {
         let namespaces =
@@ -88,6 +101,11 @@ fn compare(search: &mut Search, old: &Tag, new: &Tag) -> Vec<Difference> {
         }
     }
     found.dedup();
+    let [old, new] = [old, new].map(|tag| either(tag.attributes.iter().cloned()));
+    let of_attributes = attributes::compare(&old, &new, with_defaults).into_iter();
+    found.extend(
+        of_attributes.map(|(version, name, difference)| Difference::Attribute(version, name, difference)),
+    );
     found
 }
 
@@ -113,6 +131,16 @@ impl Alphabet {
     /// The tag under which a qualified name is compared.
     pub fn tag(&self, name: &Label) -> Label {
         if self.keeps_prefixes { name.clone() } else { local_name(name) }
+    }
+
+    /// The name under which an attribute of a DTD is compared. Only DTDs declare namespace declarations.
+    pub fn attribute(&self, name: &QualifiedName) -> Option<Label> {
+        let is_of_xml = name.prefix.as_ref().is_some_and(|prefix| prefix.as_str() == "xml");
+        if self.keeps_prefixes || is_of_xml {
+            Some(name.qualified.clone())
+        } else {
+            name.binds.is_none().then(|| name.local.clone())
+        }
     }
 
     /// One child with any of the names in `class`.

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use dtdsim_core::limits::PATTERN_NESTING;
 use dtdsim_core::{Error, Label, Result};
-use dtdsim_xml::dtd::{Content, Dtd, Particle};
+use dtdsim_xml::dtd::{AttributeDeclaration, Content, Dtd, Particle, Presence};
 
-use crate::differences::{Alphabet, Comparable, TEXT, Tag};
+use crate::differences::{Alphabet, AttributeUse, Comparable, TEXT, Tag, Values};
 use crate::relaxng::ExpandedName;
 use crate::terms::{Term, Terms};
 
@@ -27,9 +27,31 @@ impl Comparable for Dtd {
                 Content::Mixed(names) => mixed(names.iter(), alphabet, terms),
                 Content::Children(particles) => children(particles, alphabet, terms).ok_or_else(too_deep)?,
             };
-            tags.entry(alphabet.tag(name)).or_default().contents.push(content);
+            let attributes = self.attributes(name).all();
+            let attributes = attributes.filter_map(|(declared, _)| {
+                Some((alphabet.attribute(&declared.name)?, attribute_use(declared)))
+            });
+            let tag = tags.entry(alphabet.tag(name)).or_default();
+            tag.contents.push(content);
+            tag.attributes.push(attributes.collect());
         }
         Ok(tags)
+    }
+}
+
+fn attribute_use(
+    AttributeDeclaration { kind, presence, default, .. }: &AttributeDeclaration,
+) -> AttributeUse {
+    let mut values = Values::default();
+    match (presence, default, kind.enumeration()) {
+        (Presence::Fixed, Some(fixed), _) => values.add_literal(fixed),
+        (.., Some(listed)) => listed.values().for_each(|value| values.add_literal(value)),
+        (.., None) => values.add_type(kind.keyword()),
+    }
+    AttributeUse {
+        is_required: *presence == Presence::Required,
+        values,
+        default: default.as_deref().map(String::from),
     }
 }
 

@@ -8,9 +8,14 @@ use dtdsim_xml::dtd::{Content, Declarations, Particle};
 use crate::diagram::{Diagram, position_name};
 use crate::glushkov::{Glushkov, Successors};
 
+/// In a DTD with more elements than this, `ANY` is shown as a wildcard, or the output would be quadratic.
+const MOST_NAMED_FOR_ANY: usize = 1000;
+
 pub fn diagrams(declarations: &Declarations) -> Vec<Diagram> {
-    // It names every element, so a copy for each would take quadratic memory.
-    let any = LazyCell::new(|| in_any_order(true, declarations.iter().map(|(name, _)| name)));
+    let any = LazyCell::new(|| match declarations.iter().count() {
+        ..=MOST_NAMED_FOR_ANY => in_any_order(true, declarations.iter().map(|(name, _)| name)),
+        _ => in_any_order(true, [Label::new("*")].iter()),
+    });
     let diagram = |(name, content): (&Label, &Content)| match content {
         Content::Empty => in_any_order(false, [].into_iter()).for_tag(name.to_string()),
         Content::Any => any.for_tag(name.to_string()),

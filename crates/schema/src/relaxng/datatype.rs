@@ -170,6 +170,11 @@ impl Literal {
         !matches!(self.meaning, Meaning::None)
     }
 
+    /// Whether it equals only strings with the same words.
+    pub(super) fn is_text(&self) -> bool {
+        matches!(self.meaning, Meaning::Text(_))
+    }
+
     /// What its spelling does not show, such as the namespace of a prefix.
     pub(super) fn hidden_meaning(&self) -> &[u8] {
         if let Meaning::Value(value) = &self.meaning { value.as_bytes() } else { &[] }

@@ -1,12 +1,13 @@
 //! A simplified schema: a start pattern, and a content pattern for each element.
 
 use std::ops::Index;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use dtdsim_core::Label;
 use dtdsim_core::remark::Remark;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::values::ValueIndex;
 use super::{Datatype, Literal, NameClass};
 
 /// A pattern of a grammar. Its parts have lower numbers than it has.
@@ -114,6 +115,8 @@ pub struct Grammar {
     pub(super) fingerprint: u64,
     /// The fingerprint, with the library of each datatype and the meaning of each value.
     pub(super) identity: u64,
+    /// For each pattern that is a long choice of values, once it has been used.
+    pub(super) value_indexes: Vec<OnceLock<Box<ValueIndex>>>,
     pub(super) remarks: Vec<Remark>,
 }
 
@@ -122,6 +125,7 @@ impl Grammar {
     pub(crate) fn new(patterns: Vec<Pattern>, elements: Vec<Element>, start: PatternId) -> Self {
         let mut grammar = Self {
             name: String::new(),
+            value_indexes: patterns.iter().map(|_| OnceLock::new()).collect(),
             patterns,
             elements,
             start,

@@ -2,10 +2,42 @@
 
 use std::collections::BTreeSet;
 
-use dtdsim_core::syntax::{is_blank, words};
+use dtdsim_core::syntax::{collapse_space, is_blank, words};
 use dtdsim_datatypes::Role;
+use rustc_hash::FxHashMap;
 
 use super::{Context, Grammar, Operator, Pattern, PatternId};
+
+/// A choice of up to so many values is gone through, and a longer one looked up.
+const FEW_VALUES: usize = 16;
+
+/// The alternatives of a choice, with the literal strings by their words.
+#[derive(Debug, Default)]
+pub(super) struct ValueIndex {
+    literals: FxHashMap<String, Vec<PatternId>>,
+    others: Vec<PatternId>,
+}
+
+impl ValueIndex {
+    fn new(grammar: &Grammar, parts: &[PatternId]) -> Self {
+        let mut index = Self::default();
+        for &part in parts {
+            match &grammar[part] {
+                Pattern::Value(_, literal) if literal.is_text() => {
+                    index.literals.entry(collapse_space(&literal.written)).or_default().push(part);
+                }
+                _ => index.others.push(part),
+            }
+        }
+        index
+    }
+
+    /// The alternatives that `text` may match.
+    fn candidates(&self, text: &str) -> impl Iterator<Item = &PatternId> {
+        let literals = self.literals.get(text).or_else(|| self.literals.get(&collapse_space(text)));
+        literals.into_iter().flatten().chain(&self.others)
+    }
+}
 
 impl Grammar {
     /// Whether `text` matches `id`, which is an attribute's value or a data, value or list pattern.
@@ -17,6 +49,11 @@ impl Grammar {
             Pattern::Data(datatype, except) => {
                 datatype.allows(text, context)
                     && !except.is_some_and(|except| self.matches(except, text, context))
+            }
+            Pattern::Join(Operator::Choice, parts) if parts.len() > FEW_VALUES => {
+                let index =
+                    self.value_indexes[id.index()].get_or_init(|| ValueIndex::new(self, parts).into());
+                index.candidates(text).any(|&part| self.matches(part, text, context))
             }
             Pattern::Join(Operator::Choice, parts) => {
                 parts.iter().any(|&part| self.matches(part, text, context))

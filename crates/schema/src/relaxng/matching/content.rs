@@ -3,8 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::leaves::LeavesByName;
 use crate::relaxng::{Context, ElementId, ExpandedName, Grammar, NameClass, Operator, Pattern, PatternId};
-use crate::terms::{Kinds, Leaf, Order, Shape, Term, Terms};
+use crate::terms::{Kinds, Leaf, Order, Shape, Sought, Term, Terms};
 use crate::typer::{Placement, occurrence_number};
 
 pub(super) const CHILD: Kinds = 1;
@@ -20,7 +21,7 @@ pub(super) enum Item {
     Attribute(PatternId),
     /// One piece of any text.
     Text,
-    /// A data, value or list pattern.
+    /// A data, value or list pattern, or a choice of values.
     Data(PatternId),
 }
 
@@ -48,6 +49,12 @@ pub(super) fn translate<L: Leaf>(
         Pattern::OneOrMore(part) => {
             let part = translate(grammar, *part, terms, leaf);
             terms.one_or_more(part)
+        }
+        // As one leaf, a long list of values can be looked up.
+        Pattern::Join(Operator::Choice, parts)
+            if parts.iter().all(|&part| matches!(grammar[part], Pattern::Value(..))) =>
+        {
+            leaf(terms, id)
         }
         Pattern::Join(operator, parts) => {
             let parts: Vec<_> = parts.iter().map(|&part| translate(grammar, part, terms, leaf)).collect();
@@ -91,12 +98,13 @@ pub(super) type AttributeMoves = SmallVec<[(PatternId, Term); 1]>;
 /// The content models of a grammar, each translated when first needed.
 pub(super) struct Contents {
     pub terms: Terms<Item>,
+    by_name: LeavesByName,
     known: FxHashMap<ElementId, Content>,
 }
 
 impl Contents {
     pub fn new() -> Self {
-        Self { terms: Terms::new(), known: FxHashMap::default() }
+        Self { terms: Terms::for_matching(), by_name: LeavesByName::default(), known: FxHashMap::default() }
     }
 
     /// The term for `pattern`. `visit` is told its positions, in written order.
@@ -162,12 +170,14 @@ impl Contents {
         let same_element = positions.chunk_by(|a, b| a.0 == b.0);
         let moves = same_element.map(|positions| {
             let element = positions[0].0;
-            let takes = |item: &Item| matches!(*item, Item::Child(own, _) if own == element);
+            let mut leaves: Vec<_> =
+                positions.iter().map(|&(_, number)| self.terms.leaf(Item::Child(element, number))).collect();
+            leaves.sort_unstable();
             Move {
                 element: Some(element),
                 content: self.of(grammar, element),
                 placement: placement(grammar, Some(element), positions),
-                next: self.terms.derive(term, CHILD, Order::Written, &takes),
+                next: self.terms.derive_by(term, Sought::Leaves(&leaves), Order::Written),
                 is_in_model: true,
             }
         });
@@ -217,38 +227,33 @@ impl Contents {
 
     /// The positions of `term` that can come next and match `name`, sorted.
     fn positions(
-        &self,
+        &mut self,
         grammar: &Grammar,
         term: Term,
         name: &ExpandedName,
         order: Order,
     ) -> Vec<(ElementId, u32)> {
-        let position = |item| match item {
-            Item::Child(element, number) if grammar[element].names.contains(name) => Some((element, number)),
-            _ => None,
-        };
+        let leaves = self.by_name.matching(grammar, &self.terms, CHILD, name);
+        let position =
+            |(_, item)| if let Item::Child(element, number) = item { Some((element, number)) } else { None };
         let mut positions: Vec<_> =
-            self.terms.next_leaves(term, CHILD, order).into_iter().filter_map(position).collect();
+            self.terms.next_among(term, &leaves, order).into_iter().filter_map(position).collect();
         positions.sort_unstable();
-        positions.dedup();
         positions
     }
 
     /// The ways in which `term` can take an attribute called `name`.
     pub fn attribute_moves(&mut self, grammar: &Grammar, term: Term, name: &ExpandedName) -> AttributeMoves {
-        let mut items = self.terms.next_leaves(term, ATTRIBUTE, Order::Any);
-        items.sort_unstable();
-        items.dedup();
-        let take = |item| match item {
-            Item::Attribute(id) => match &grammar[id] {
-                Pattern::Attribute(names, value) if names.contains(name) => {
-                    Some((*value, self.terms.derive(term, ATTRIBUTE, Order::Any, &|own| *own == item)))
-                }
-                _ => None,
-            },
-            _ => None,
+        let leaves = self.by_name.matching(grammar, &self.terms, ATTRIBUTE, name);
+        let next = self.terms.next_among(term, &leaves, Order::Any);
+        let take = |(leaf, item)| {
+            let Item::Attribute(id) = item else { return None };
+            Some((
+                *grammar[id].parts().first()?,
+                self.terms.derive_by(term, Sought::Leaves(&[leaf]), Order::Any),
+            ))
         };
-        items.into_iter().filter_map(take).collect()
+        next.into_iter().filter_map(take).collect()
     }
 
     /// Whether `term` is complete after `text`, which is all that an element holds (section 6.2.7).

@@ -8,6 +8,7 @@ mod comparable;
 mod content;
 mod expected;
 mod follow;
+mod leaves;
 mod matcher;
 mod runs;
 mod steps;

@@ -2,10 +2,20 @@
 //!
 //! Equal terms are one number, so a term serves as a state of an automaton that is built on demand.
 
+mod derivatives;
+mod search;
+
 use std::hash::Hash;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+
+use self::search::{ChoiceIndex, Span};
+
+pub use search::Sought;
+
+/// A choice or interleave with more parts than this is not gone through part by part.
+const WIDE: usize = 64;
 
 /// A set of kinds of leaf, one bit each, by which whole terms are passed over.
 pub type Kinds = u8;
@@ -62,25 +72,50 @@ struct Entry<L> {
     shape: Shape<L>,
     kinds: Kinds,
     is_nullable: bool,
+    span: Span,
 }
 
 pub struct Terms<L> {
     entries: Vec<Entry<L>>,
     numbers: FxHashMap<Shape<L>, Term>,
     parts: usize,
+    replaced: FxHashMap<(Term, Kinds, Term), Term>,
+    choice_indexes: FxHashMap<Term, ChoiceIndex>,
+    /// Whether a wide interleave is a tree of narrow ones, so that its derivatives share most of it.
+    nests_interleaves: bool,
 }
 
 impl<L: Leaf> Terms<L> {
+    /// Terms in which every interleave is flat, so that two can be compared part by part.
     pub fn new() -> Self {
-        let mut terms = Self { entries: Vec::new(), numbers: FxHashMap::default(), parts: 0 };
+        let (entries, numbers, replaced, choice_indexes) = Default::default();
+        let mut terms =
+            Self { entries, numbers, parts: 0, replaced, choice_indexes, nests_interleaves: false };
         terms.intern(Shape::Empty);
         terms.intern(Shape::Dead);
         terms
     }
 
+    /// Terms for taking many derivatives.
+    pub fn for_matching() -> Self {
+        Self { nests_interleaves: true, ..Self::new() }
+    }
+
+    /// The leaves that are newer than the first `known` terms, and the number of all terms.
+    pub fn leaves_since(&self, known: usize) -> (impl Iterator<Item = (Term, &L)>, usize) {
+        let newer = (known as u32..).map(Term).zip(&self.entries[known..]);
+        let leaves =
+            newer.filter_map(
+                |(term, entry)| if let Shape::Leaf(leaf) = &entry.shape { Some((term, leaf)) } else { None },
+            );
+        (leaves, self.entries.len())
+    }
+
     /// About how much memory the terms take.
     pub fn bytes(&self) -> usize {
-        2 * self.entries.len() * size_of::<Entry<L>>() + self.parts * size_of::<Term>()
+        2 * self.entries.len() * size_of::<Entry<L>>()
+            + self.replaced.len() * size_of::<[Term; 4]>()
+            + self.parts * size_of::<Term>()
     }
 
     pub fn shape(&self, term: Term) -> &Shape<L> {
@@ -109,8 +144,10 @@ impl<L: Leaf> Terms<L> {
         };
         let kinds = parts().fold(kinds, |kinds, part| kinds | part.kinds);
         let term = Term(self.entries.len() as u32);
+        let own = if matches!(shape, Shape::Leaf(_)) { Span::of(term) } else { Span::NONE };
+        let span = parts().fold(own, |span, part| span.with(part.span));
         self.parts += shape.parts().len();
-        self.entries.push(Entry { shape: shape.clone(), kinds, is_nullable });
+        self.entries.push(Entry { shape: shape.clone(), kinds, is_nullable, span });
         self.numbers.insert(shape, term);
         term
     }
@@ -121,6 +158,9 @@ impl<L: Leaf> Terms<L> {
 
     /// Choices are flat, sorted and unrepeated, which leaves a term finitely many derivatives.
     pub fn choice(&mut self, parts: &[Term]) -> Term {
+        if let [only] = *parts {
+            return only;
+        }
         let mut flat = Vec::new();
         for &part in parts {
             match self.shape(part) {
@@ -167,16 +207,25 @@ impl<L: Leaf> Terms<L> {
             match self.shape(part) {
                 Shape::Dead => return Term::DEAD,
                 Shape::Empty => {}
-                Shape::Interleave(inner) => flat.extend_from_slice(inner),
+                Shape::Interleave(inner) if !self.nests_interleaves || parts.len() + inner.len() <= WIDE => {
+                    flat.extend_from_slice(inner)
+                }
                 _ => flat.push(part),
             }
         }
         flat.sort_unstable();
         match flat[..] {
             [] => Term::EMPTY,
-            [only] => only,
-            _ => self.intern(Shape::Interleave(flat.into())),
+            _ if self.nests_interleaves && flat.len() > WIDE => {
+                let bundles: Vec<_> = flat.chunks(WIDE).map(|bundle| self.flat_interleave(bundle)).collect();
+                self.interleave(&bundles)
+            }
+            _ => self.flat_interleave(&flat),
         }
+    }
+
+    fn flat_interleave(&mut self, sorted: &[Term]) -> Term {
+        if let [only] = *sorted { only } else { self.intern(Shape::Interleave(sorted.into())) }
     }
 
     /// A balanced tree, so that a long sequence is shallow and its derivatives share most of it.
@@ -221,88 +270,20 @@ impl<L: Leaf> Terms<L> {
         }
     }
 
-    /// The leaves of `kinds` that can come next, some perhaps more than once.
-    pub fn next_leaves(&self, term: Term, kinds: Kinds, order: Order) -> Vec<L> {
-        let (mut leaves, mut stack) = (Vec::new(), vec![term]);
-        while let Some(term) = stack.pop() {
-            match self.shape(term) {
-                _ if !self.holds(term, kinds) => {}
-                Shape::Leaf(leaf) => leaves.push(leaf.clone()),
-                Shape::Group([first, _]) if order == Order::Written && !self.is_nullable(*first) => {
-                    stack.push(*first)
-                }
-                shape => stack.extend(shape.parts()),
-            }
-        }
-        leaves
-    }
-
-    /// What must follow in `term` after one of the leaves of `kinds` that `takes` picks.
-    pub fn derive(&mut self, term: Term, kinds: Kinds, order: Order, takes: &impl Fn(&L) -> bool) -> Term {
-        if !self.holds(term, kinds) {
-            return Term::DEAD;
-        }
-        if let Shape::Leaf(leaf) = self.shape(term) {
-            return if takes(leaf) { Term::EMPTY } else { Term::DEAD };
-        }
-        let shape = self.shape(term).clone();
-        let mut outcomes = Vec::new();
-        for (index, &part) in shape.parts().iter().enumerate() {
-            let rest = self.derive(part, kinds, order, takes);
-            if rest != Term::DEAD {
-                outcomes.push(match shape {
-                    Shape::Group([first, _]) if index == 1 && order == Order::Any => {
-                        self.group(&[first, rest])
-                    }
-                    _ => self.continuation(term, index, rest),
-                });
-            }
-            if matches!(shape, Shape::Group(_)) && order == Order::Written && !self.is_nullable(part) {
-                break;
-            }
-        }
-        self.choice(&outcomes)
-    }
-
-    /// What is left of `term` once its part `index` is reached, and `rest` is left of that.
-    fn continuation(&mut self, term: Term, index: usize, rest: Term) -> Term {
-        match self.shape(term) {
-            &Shape::Group([_, second]) if index == 0 => self.group(&[rest, second]),
-            Shape::Interleave(parts) => {
-                let mut parts = parts.to_vec();
-                parts[index] = rest;
-                self.interleave(&parts)
-            }
-            Shape::OneOrMore(_) => {
-                let again = self.optional(term);
-                self.group(&[rest, again])
-            }
-            _ => rest,
-        }
-    }
-
-    /// What may follow `leaf` in `term`, whatever came before it. The other parts of an interleave
-    /// may have been seen already, so they become optional.
-    pub fn resume(&mut self, term: Term, leaf: &L) -> Option<Term> {
-        let shape = self.shape(term).clone();
-        if matches!(&shape, Shape::Leaf(own) if own == leaf) {
-            return Some(Term::EMPTY);
-        }
-        let mut parts = shape.parts().iter().enumerate();
-        let (index, rest) = parts.find_map(|(index, &part)| Some((index, self.resume(part, leaf)?)))?;
-        let Shape::Interleave(parts) = shape else { return Some(self.continuation(term, index, rest)) };
-        let mut parts: Vec<_> = parts.iter().map(|&part| self.optional(part)).collect();
-        parts[index] = rest;
-        Some(self.interleave(&parts))
-    }
-
-    /// `term` with `replacement` for each leaf of `kinds`.
+    /// `term` with `replacement` for each leaf of `kinds`. Derivatives share most of their parts, so
+    /// the result for each part is remembered.
     pub fn replace(&mut self, term: Term, kinds: Kinds, replacement: Term) -> Term {
-        match self.shape(term).clone() {
-            _ if !self.holds(term, kinds) => term,
-            Shape::Leaf(_) => replacement,
-            shape => self.rebuild(&shape, |terms, part| terms.replace(part, kinds, replacement)),
+        if !self.holds(term, kinds) {
+            return term;
         }
+        if let Some(&known) = self.replaced.get(&(term, kinds, replacement)) {
+            return known;
+        }
+        let replaced = match self.shape(term).clone() {
+            Shape::Leaf(_) => return replacement,
+            shape => self.rebuild(&shape, |terms, part| terms.replace(part, kinds, replacement)),
+        };
+        *self.replaced.entry((term, kinds, replacement)).or_insert(replaced)
     }
 
     /// Copies `term` out of `source`. `copies` remembers what has been copied.
