@@ -25,9 +25,9 @@ pub struct ReadArgs {
     /// LIST is separated by NUL characters, as from find -print0
     #[arg(short = '0', long, requires = "from_file")]
     null: bool,
-    /// Use this DTD or RELAX NG schema, or none, in place of each document's own
+    /// Use this DTD, RELAX NG or XSD schema, or none, in place of each document's own; repeat for more XSD files
     #[arg(long, visible_alias = "dtd", value_name = "FILE|none")]
-    schema: Option<PathBuf>,
+    schema: Vec<PathBuf>,
     #[command(flatten)]
     finding: FindArgs,
     #[command(flatten)]
@@ -38,7 +38,7 @@ pub struct ReadArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input")]
 pub struct FindArgs {
-    /// Find DTDs through this OASIS catalog, before XML_CATALOG_FILES and the system's
+    /// Find schemas through this OASIS catalog, before XML_CATALOG_FILES and the system's
     #[arg(long, value_name = "FILE")]
     catalog: Vec<PathBuf>,
     /// Let documents pull in files from beneath DIR too
@@ -62,10 +62,10 @@ impl ReadArgs {
     /// A reader with these options, which ends the run rather than read `output`.
     pub fn reader(&self, diagnostics: &Arc<Diagnostics>, output: Option<&Path>) -> Result<Reader> {
         let resolver = self.finding.resolver(diagnostics, output)?;
-        let schema = match &self.schema {
-            None => Schema::Own,
-            Some(none) if none.as_os_str().eq_ignore_ascii_case("none") => Schema::None,
-            Some(file) => Schema::load(&resolver, file)?,
+        let schema = match self.schema.as_slice() {
+            [] => Schema::Own,
+            [none] if none.as_os_str().eq_ignore_ascii_case("none") => Schema::None,
+            files => Schema::load_all(&resolver, files)?,
         };
         let view = self.view.view(&resolver)?;
         let mut reader = Reader::new(resolver, view, schema);

@@ -3,23 +3,46 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::{Chosen, Diagram};
-use crate::{Cell, Reader, Result, Tabular};
+use dtdsim_schema::Models;
+
+use super::{Chosen, Diagram, Remark, RemarkKind};
+use crate::{Cell, Error, Reader, Result, Schema, Tabular};
 
 /// The automaton of each content model of a schema. As a table, it has a row for each state.
 #[derive(Clone, Debug)]
 pub struct SchemaDiagrams {
     /// By tag.
     pub diagrams: Vec<Diagram>,
+    /// The rules that the schema breaks, and the parts of it that are not applied.
+    pub remarks: Vec<Remark>,
 }
 
 impl SchemaDiagrams {
     /// Those of `elements`, or of all if that is empty. `file` is a schema, or a document that names one.
     pub fn of(reader: &Reader, file: &Path, elements: &[String]) -> Result<Self> {
-        let mut diagrams = reader.models_in(file)?.diagrams();
+        Self::of_models(&reader.models_in(file)?, elements)
+    }
+
+    /// The same for a schema that has been loaded.
+    pub fn of_schema(schema: &Schema, elements: &[String]) -> Result<Self> {
+        Self::of_models(
+            &schema.models().ok_or_else(|| Error::usage("there are no content models to show"))?,
+            elements,
+        )
+    }
+
+    fn of_models(models: &Models, elements: &[String]) -> Result<Self> {
+        let mut diagrams = models.diagrams();
         let chosen = Chosen::among(elements, diagrams.iter().map(|diagram| diagram.tag.as_str()))?;
         diagrams.retain(|diagram| chosen.has(&diagram.tag));
-        Ok(Self { diagrams })
+        Ok(Self { diagrams, remarks: models.remarks().into() })
+    }
+
+    /// Whether the schema breaks a rule of its language.
+    pub fn has_breach(&self) -> bool {
+        self.remarks
+            .iter()
+            .any(|remark| matches!(remark.kind, RemarkKind::Invalidating | RemarkKind::Warning))
     }
 
     /// Writes one Graphviz graph, with a cluster for each diagram.

@@ -8,6 +8,7 @@ use dtdsim_core::{Error, Result};
 
 pub use changes::SchemaChanges;
 pub use diagrams::SchemaDiagrams;
+pub use dtdsim_core::remark::{Remark, RemarkKind};
 pub use dtdsim_schema::{AttributeDifference, Diagram, DiagramState, Difference, Version};
 
 /// The elements that a caller asks about. Naming none asks about all.

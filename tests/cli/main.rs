@@ -15,3 +15,4 @@ mod report;
 mod scale;
 mod stats;
 mod ted;
+mod xsd;

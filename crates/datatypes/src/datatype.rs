@@ -159,6 +159,25 @@ impl Datatype {
         self.shortcut == Shortcut::Always
     }
 
+    /// Whether facets were added to the built-in type, list or union that it comes from.
+    pub fn has_own_facets(&self) -> bool {
+        !self.written.is_empty()
+    }
+
+    /// Whether it is `ID`, or a restriction of it.
+    pub fn is_id(&self) -> bool {
+        self.built_in_name == "ID"
+    }
+
+    /// Whether what a string stands for can hang on the namespace bindings where it is written.
+    pub fn needs_prefixes(&self) -> bool {
+        match &self.variety {
+            Variety::Atomic => matches!(self.form, Form::QName | Form::Notation),
+            Variety::List(item) => item.needs_prefixes(),
+            Variety::Union(members) => members.iter().any(|member| member.needs_prefixes()),
+        }
+    }
+
     /// The role of its values, of its items, or of the first member that has one.
     pub fn role(&self) -> Option<Role> {
         self.role

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use dtdsim_core::syntax::QualifiedName;
 use dtdsim_core::{Error, Label, Result};
-use dtdsim_files::{Resource, has_extension};
+use dtdsim_files::has_extension;
 use dtdsim_schema::relaxng::{NAMESPACE, XSD_NAMESPACE};
 use dtdsim_schema::{Models, NamedSchema, Schema, dtd_models};
 use dtdsim_xml::{Element, Handler, Prolog};
@@ -13,20 +13,32 @@ use dtdsim_xml::{Element, Handler, Prolog};
 use super::Reader;
 
 impl Reader {
-    /// Those of the run's schema, or else of the document's `xml-model` instruction, or else of its DTD.
+    /// Those of the run's schema, or else of the document's `xml-model` instruction, its DTD or its XSD.
     pub fn models(&self, prolog: &Prolog) -> Result<Option<Models>> {
         let Schema::Own = self.schema() else { return Ok(self.schema().models()) };
-        for named in self.named_schemas(prolog) {
-            if let Some(models) = named?.models() {
-                return Ok(Some(models.clone()));
-            }
+        match first_loaded(self.instructed_schemas(prolog))?.or_else(|| dtd_models(prolog.dtd)) {
+            None => first_loaded(self.hinted_schemas(prolog)),
+            found => Ok(found),
         }
-        Ok(dtd_models(prolog.dtd))
     }
 
-    /// Every schema that a document names, other than by its DOCTYPE. Each is loaded when it is reached.
+    /// Every schema that a document names, other than by its DOCTYPE.
     pub fn named_schemas(&self, prolog: &Prolog) -> impl Iterator<Item = Result<Arc<NamedSchema>>> {
+        self.instructed_schemas(prolog).chain(self.hinted_schemas(prolog))
+    }
+
+    /// Each is loaded when it is reached.
+    fn instructed_schemas(&self, prolog: &Prolog) -> impl Iterator<Item = Result<Arc<NamedSchema>>> {
         self.xml_models.named_by(&self.resolver, prolog.xml_models, prolog.document)
+    }
+
+    fn hinted_schemas(&self, prolog: &Prolog) -> impl Iterator<Item = Result<Arc<NamedSchema>>> + use<> {
+        let is_alone = prolog.xml_models.is_empty() && dtd_models(prolog.dtd).is_none();
+        let (named, error) = match self.xml_models.hints.named_by(&self.resolver, prolog, is_alone) {
+            Ok(named) => (named, None),
+            Err(error) => (Vec::new(), Some(Err(error))),
+        };
+        named.into_iter().map(Ok).chain(error)
     }
 
     /// Says so if the run's schema names none of the documents' `roots`, since it then changes nothing.
@@ -44,7 +56,7 @@ impl Reader {
     pub fn models_in(&self, path: &Path) -> Result<Models> {
         let mut opening = Opening { reader: self, models: None, namespace: None };
         if !has_extension(path, &["dtd", "ent", "mod", "rng", "rnc", "xsd"]) {
-            let outcome = self.parser().parse(&Resource::named(path), &mut opening);
+            let outcome = self.parser().parse(&self.resolver.named(path), &mut opening);
             if opening.namespace.is_none() && has_extension(path, &["xml"]) {
                 outcome?;
             }
@@ -57,6 +69,10 @@ impl Reader {
         };
         models.ok_or_else(|| Error::usage(lack).in_file(path))
     }
+}
+
+fn first_loaded(named: impl Iterator<Item = Result<Arc<NamedSchema>>>) -> Result<Option<Models>> {
+    named.filter_map(|named| named.map(|named| named.models().cloned()).transpose()).next().transpose()
 }
 
 /// Reads a file as far as its root's start tag.

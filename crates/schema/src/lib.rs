@@ -18,10 +18,11 @@ mod typing;
 mod validation;
 mod validator;
 mod xml_model;
+mod xsd;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use dtdsim_core::Result;
+use dtdsim_core::{Error, Result};
 use dtdsim_files::{Resolver, Resource, has_extension};
 use dtdsim_xml::dtd::{DtdPolicy, glushkov};
 
@@ -38,9 +39,10 @@ pub use typing::{Event, Typing};
 pub use validation::Validation;
 pub use validator::Validator;
 pub use xml_model::{ModelLibrary, NamedSchema, Outcome};
+pub use xsd::{HintLibrary, find_part as find_xsd_part};
 
 /// A file is in the language that its extension names, or else in the first that recognises its text.
-const LANGUAGES: &[Registration] = &[dtd::REGISTRATION, relaxng::REGISTRATION];
+const LANGUAGES: &[Registration] = &[dtd::REGISTRATION, relaxng::REGISTRATION, xsd::REGISTRATION];
 
 /// Where documents get their content models.
 #[derive(Clone, Debug, Default)]
@@ -60,22 +62,23 @@ impl Schema {
         Self::read(resolver, &resolver.named(path))
     }
 
+    /// Reads the one schema that `paths` make. Only XSD files can be several.
+    pub fn load_all(resolver: &Resolver, paths: &[PathBuf]) -> Result<Self> {
+        if let [only] = paths {
+            return Self::load(resolver, only);
+        }
+        let files: Vec<_> = paths.iter().map(|path| resolver.named(path)).collect();
+        for file in &files {
+            if language_of(&SchemaFile::new(resolver, file))?.extensions != xsd::REGISTRATION.extensions {
+                return Err(Error::usage("only XSD files can make one schema together").in_file(file.path()));
+            }
+        }
+        Ok(Self::Loaded(xsd::Xsd::load(resolver, &files)?))
+    }
+
     fn read(resolver: &Resolver, resource: &Resource) -> Result<Self> {
         let file = SchemaFile::new(resolver, resource);
-        let by_extension =
-            LANGUAGES.iter().find(|language| has_extension(resource.path(), language.extensions));
-        let language = match by_extension {
-            Some(language) => language,
-            None => {
-                let text = file.text()?;
-                // The compact syntax has no mark by which to know it.
-                LANGUAGES
-                    .iter()
-                    .find(|language| (language.recognises)(text))
-                    .unwrap_or(&relaxng::REGISTRATION)
-            }
-        };
-        (language.read)(&file).map(Self::Loaded)
+        (language_of(&file)?.read)(&file).map(Self::Loaded)
     }
 
     /// What documents' own DTDs are wanted for under this choice.
@@ -95,4 +98,15 @@ impl Schema {
             None => Some(models.clone()),
         }
     }
+}
+
+fn language_of(file: &SchemaFile) -> Result<&'static Registration> {
+    let by_extension =
+        LANGUAGES.iter().find(|language| has_extension(file.resource.path(), language.extensions));
+    if let Some(language) = by_extension {
+        return Ok(language);
+    }
+    let text = file.text()?;
+    // The compact syntax has no mark by which to know it.
+    Ok(LANGUAGES.iter().find(|language| (language.recognises)(text)).unwrap_or(&relaxng::REGISTRATION))
 }

@@ -9,7 +9,7 @@ use dtdsim_core::syntax::{is_space, split_quoted};
 use dtdsim_files::{ExternalId, Resolver, Resource, has_extension};
 use dtdsim_xml::dtd::find_part;
 
-use super::{Models, Schema, relaxng};
+use super::{HintLibrary, Models, Schema, relaxng};
 
 /// A schema that a document names.
 #[derive(Clone, Debug)]
@@ -46,6 +46,8 @@ pub struct ModelLibrary {
     /// By the instruction's text and its folder.
     instructions: Cache<(String, Resource), Result<Option<Arc<NamedSchema>>>>,
     files: Cache<PathBuf, Result<Outcome>>,
+    /// Those that documents name in `xsi:` attributes, or by their namespace.
+    pub hints: HintLibrary,
 }
 
 impl ModelLibrary {
@@ -84,12 +86,6 @@ impl ModelLibrary {
     }
 
     fn load(&self, resolver: &Resolver, address: &str, document: &Resource) -> Result<Outcome> {
-        if has_extension(Path::new(address), &["xsd"]) {
-            resolver
-                .diagnostics()
-                .note(format!("going on without {address}: W3C XML Schema (XSD) is not supported"));
-            return Ok(Outcome::Unsupported("XSD"));
-        }
         let id = ExternalId { public: None, system: address.into() };
         let Some(file) = find_part(resolver, &id, document, "the schema of an xml-model instruction")? else {
             return Ok(Outcome::Missing);

@@ -3,7 +3,7 @@
 mod conformance;
 mod dtd;
 #[cfg(unix)]
-mod mutants;
+pub mod mutants;
 mod output;
 mod pointers;
 #[cfg(unix)]

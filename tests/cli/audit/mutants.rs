@@ -18,12 +18,12 @@ use crate::common::{Folder, collections_of, data, run_in};
 const ORIGINALS: usize = 12;
 const ODD_VALUES: [&str; 10] = ["", " ", "x y", "1", "-1", "1.5", "2001-02-30", "#x", "a:b", "é!"];
 
-fn setting(name: &str, default: u64) -> u64 {
+pub fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
 /// A range of `text`, and what replaces it.
-fn mutation(text: &str, elements: &[Node], random: &mut Pcg64) -> Option<(Range<usize>, String)> {
+pub fn mutation(text: &str, elements: &[Node], random: &mut Pcg64) -> Option<(Range<usize>, String)> {
     let (element, other) = (*elements[1..].choose(random)?, *elements.choose(random)?);
     let (range, source) = (element.range(), &text[element.range()]);
     let name_of =
@@ -59,7 +59,7 @@ fn mutation(text: &str, elements: &[Node], random: &mut Pcg64) -> Option<(Range<
     })
 }
 
-fn parsed(text: &str) -> Option<Document<'_>> {
+pub fn parsed(text: &str) -> Option<Document<'_>> {
     Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..Default::default() }).ok()
 }
 

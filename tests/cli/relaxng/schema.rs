@@ -84,13 +84,9 @@ fn files_of_both_syntaxes_include_each_other() {
 #[test]
 fn what_is_no_usable_schema_is_named() {
     let folder = Folder::with(&[
-        ("s.xsd", "<xs:schema xmlns:xs='http://www.w3.org/2001/XMLSchema'/>"),
         ("bad.rng", &format!("<element name='a' {XMLNS}>\n  <ref name='b'/>\n</element>")),
         ("d.xml", "<a/>"),
     ]);
-    for command in ["schema s.xsd", "matrix d.xml e=d.xml --schema s.xsd"] {
-        folder.dtdsim(command).says(2, "(XSD), which is not supported").says(2, "--schema none");
-    }
     folder.dtdsim("schema bad.rng").says(2, "bad.rng:2:3: 'b' is not defined");
     folder.dtdsim("schema d.xml").says(2, "d.xml: this document names no schema");
 }

@@ -190,7 +190,6 @@ fn xml_model_is_followed_where_it_leads_somewhere() {
     for (instruction, cause) in [
         (remote, "urn:s is remote and in no catalog; supply it with --catalog FILE or --schema FILE"),
         ("<?xml-model href='../schemas/bad.rnc'?>", "schemas/bad.rnc:2:1: expected a pattern"),
-        ("<?xml-model href='s.xsd'?>", "(XSD) is not supported"),
     ] {
         let (is_typed, notes) = run(instruction, "");
         assert!(!is_typed && notes.len() == 1 && notes[0].contains(cause), "{notes:?}");

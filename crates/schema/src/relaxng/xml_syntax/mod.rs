@@ -11,7 +11,7 @@ use self::tag::Tag;
 use self::tree::Tree;
 use super::load::{Loader, Positions};
 use super::syntax::{Definition, Fault, Kind, Node, Place, Result};
-use super::{NAMESPACE, NameClass, Operator, XSD_NAMESPACE};
+use super::{NAMESPACE, NameClass, Operator};
 
 pub(super) use tree::Position;
 
@@ -31,10 +31,6 @@ pub(super) fn parse(
     let root = Tag::root(&tree, file, namespace.as_str());
     match root.node.name.namespace.as_str() {
         NAMESPACE => Parser { loader }.pattern(root.child(root.node)?),
-        XSD_NAMESPACE => Err(root.at.fault(
-            "this is a W3C XML Schema (XSD), which is not supported: \
-             give a DTD or a RELAX NG schema, or use --schema none, which needs no schema",
-        )),
         _ => Err(root.fault(&format!("is not in the RELAX NG namespace, {NAMESPACE}"))),
     }
 }
