@@ -56,6 +56,7 @@ mod distances;
 mod grid;
 mod renaming;
 mod schemas;
+mod teds;
 
 pub use audit::*;
 pub use collections::*;
@@ -72,3 +73,4 @@ pub use dtdsim_report::{Matrix, Sense};
 pub use dtdsim_schema::Schema;
 pub use renaming::renamings;
 pub use schemas::*;
+pub use teds::*;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use dtdsim_diff::{Alignment, patch};
+use dtdsim_diff::{Alignment, Document, patch};
 use dtdsim_files::Resource;
 
 use super::inputs::Input;
@@ -38,7 +38,8 @@ pub fn make_patch(reader: &Reader, a: &Path, b: &Path) -> Result<Patch> {
 /// The text of `document` after the patch in the file `patch`. It fails if the patch does not fit.
 pub fn apply_patch(reader: &Reader, document: &Path, patch: &Path, fit: Fit) -> Result<String> {
     let file = Input::document(reader, document)?;
-    let original = documents::read(reader, &file)?;
+    // The result is written as XML, which would spoil HTML.
+    let original = Document::read(|handler| reader.parser().with_sources(&[]).parse(&file, handler))?;
 
     // A reader of its own keeps the patch from pulling in documents, and its DOCTYPE from causing a note.
     let apart = Reader::default();

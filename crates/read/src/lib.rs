@@ -34,7 +34,7 @@ pub use totals::{Total, Totals};
 pub use walk::Visit;
 
 /// The formats of documents besides XML.
-const SOURCES: &[&dyn dtdsim_xml::Source] = &[];
+const SOURCES: &[&dyn dtdsim_xml::Source] = &[&dtdsim_html::Html];
 
 /// Reads inputs, all in the same way.
 ///

@@ -87,7 +87,7 @@ impl<'r> Parser<'r> {
         }
     }
 
-    /// Leaves each file that one of `sources` claims to that source.
+    /// Offers `sources` the files that are not well-formed XML.
     #[must_use]
     pub fn with_sources(self, sources: &'r [&'r dyn Source]) -> Self {
         Self { sources, ..self }
@@ -106,13 +106,8 @@ impl<'r> Parser<'r> {
         self.failures.clear();
         (self.root, self.has_loop, self.has_ended) = (None, false, false);
         let stream = self.resolver.open_document(document).map_err(|error| error.within(document.path()))?;
-        let result = match self.sources.iter().find(|source| source.claims(document, stream.head())) {
-            Some(source) => {
-                let mut emitter = Emitter::new(document, handler);
-                let result = source.read(stream, &mut emitter);
-                self.root = emitter.root;
-                result
-            }
+        let result = match self.sources.iter().find(|source| source.may_claim(document, stream.head())) {
+            Some(&source) => self.read_as_xml_or_by(source, document, stream, handler),
             None => content::Document::new(self, document, handler, None).read(stream, true),
         };
         self.has_ended = result.is_ok();

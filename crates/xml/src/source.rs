@@ -2,29 +2,84 @@
 
 use std::sync::Arc;
 
+use dtdsim_core::progress::Cancellation;
 use dtdsim_core::syntax::QualifiedName;
-use dtdsim_core::{Label, Location, Reason, Result, limits};
-use dtdsim_files::{Resource, Stream};
+use dtdsim_core::{ErrorKind, Label, Location, Reason, Result, limits};
+use dtdsim_files::{Resolver, Resource, Stream};
 
-use crate::dtd::Dtd;
+use crate::content::Document;
+use crate::dtd::{Dtd, DtdLibrary, DtdPolicy};
 use crate::names::Namespaces;
 use crate::place::Passage;
 use crate::tag::WrittenAttribute;
-use crate::{Aside, Element, Handler, Prolog};
+use crate::{Aside, Element, Handler, Parser, Prolog};
 
-/// A format of documents.
+/// A format of documents. It is offered only the files that are not well-formed XML.
 pub trait Source: Sync {
-    /// Whether `file`, which starts with `head`, is in this format.
-    fn claims(&self, file: &Resource, head: &[u8]) -> bool;
+    /// What users call the format.
+    fn name(&self) -> &'static str;
 
-    /// Tells `emitter` the content of `stream`.
-    fn read(&self, stream: Stream, emitter: &mut Emitter) -> Result<()>;
+    /// Whether `file`, which starts with `head`, may be in this format.
+    fn may_claim(&self, file: &Resource, head: &[u8]) -> bool;
+
+    /// Tells `emitter` the content of `stream`. Gives false, and tells nothing, if it is not in this format.
+    fn read(&self, file: &Resource, stream: Stream, emitter: &mut Emitter) -> Result<bool>;
+}
+
+impl Parser<'_> {
+    /// Reads `file` as XML if it is well-formed, and otherwise by `source`.
+    pub(crate) fn read_as_xml_or_by(
+        &mut self,
+        source: &dyn Source,
+        file: &Resource,
+        stream: Stream,
+        handler: &mut dyn Handler,
+    ) -> Result<()> {
+        if is_ill_formed(file, stream) {
+            let mut emitter = Emitter::new(file, handler, self.resolver.diagnostics().cancellation());
+            if source.read(file, self.resolver.open_document(file)?, &mut emitter)? {
+                self.root = emitter.root;
+                let (format, example) = (source.name(), file.path().display());
+                let note = format!("read as {format} what is not well-formed XML, such as {example}");
+                self.resolver.diagnostics().note_on(format, note);
+                return Ok(());
+            }
+        }
+        let stream = self.resolver.open_document(file)?;
+        Document::new(self, file, handler, None).read(stream, true)
+    }
+}
+
+/// Tries `stream` as XML, with a parser of its own so that the run hears nothing of it.
+fn is_ill_formed(file: &Resource, stream: Stream) -> bool {
+    let (resolver, dtds) = (Resolver::default(), DtdLibrary::new(DtdPolicy::IfUsable { fallback: None }));
+    let outcome =
+        Document::new(&mut Parser::new(&resolver, &dtds), file, &mut Trial, None).read(stream, true);
+    outcome.is_err_and(|error| error.kind() == ErrorKind::Malformed)
+}
+
+struct Trial;
+
+impl Handler for Trial {
+    fn start(&mut self, _element: &Element) -> Result<()> {
+        Ok(())
+    }
+
+    fn end(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    fn wants_file_alone(&self) -> bool {
+        true
+    }
 }
 
 /// Turns a source's plain names and texts into events. `xmlns` attributes bind prefixes, as in XML.
+/// A prefix that nothing binds is just part of its name.
 pub struct Emitter<'e> {
     file: &'e Resource,
     handler: &'e mut dyn Handler,
+    cancellation: &'e Cancellation,
     location: Location,
     no_dtd: Arc<Dtd>,
     namespaces: Namespaces,
@@ -33,14 +88,19 @@ pub struct Emitter<'e> {
     attributes: Vec<WrittenAttribute>,
     /// Their values, end to end.
     values: String,
-    pub(crate) root: Option<Label>,
+    root: Option<Label>,
 }
 
 impl<'e> Emitter<'e> {
-    pub(crate) fn new(file: &'e Resource, handler: &'e mut dyn Handler) -> Self {
+    fn new(file: &'e Resource, handler: &'e mut dyn Handler, cancellation: &'e Cancellation) -> Self {
         let (no_dtd, namespaces, open, attributes, values, root) = Default::default();
         let location = Location::new(file.path(), 0, 0);
-        Self { file, handler, location, no_dtd, namespaces, open, attributes, values, root }
+        Self { file, handler, cancellation, location, no_dtd, namespaces, open, attributes, values, root }
+    }
+
+    /// The switch that a source checks while it works.
+    pub fn cancellation(&self) -> &Cancellation {
+        self.cancellation
     }
 
     /// Says where the next events lie. 0 means unknown.
@@ -54,21 +114,23 @@ impl<'e> Emitter<'e> {
         name: &str,
         attributes: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Result<()> {
-        let name = QualifiedName::new(name);
         if self.open.len() >= limits::DEPTH {
             return Err(Reason::TooDeep.into());
         }
         self.open.push(self.namespaces.mark());
         self.attributes.clear();
         self.values.clear();
+        let attributes =
+            Vec::from_iter(attributes.into_iter().map(|(name, value)| (QualifiedName::new(name), value)));
+        for (name, value) in &attributes {
+            name.binds.iter().for_each(|prefix| self.namespaces.bind_written(prefix, value));
+        }
         for (name, value) in attributes {
-            let (name, start) = (QualifiedName::new(name), self.values.len());
-            if let Some(prefix) = &name.binds {
-                self.namespaces.bind_written(prefix, value);
-            }
+            let (name, start) = (self.whole_if_unbound(name), self.values.len());
             self.values.push_str(value);
             self.attributes.push(WrittenAttribute::plain(name.into(), start..self.values.len()));
         }
+        let name = self.whole_if_unbound(QualifiedName::new(name));
         let passage = Passage::new("", true, Some(&self.location), None);
         let element = Element {
             name: &self.namespaces.of_element(&name),
@@ -90,6 +152,14 @@ impl<'e> Emitter<'e> {
             })?;
         }
         self.handler.start(&element)
+    }
+
+    fn whole_if_unbound(&self, name: QualifiedName) -> QualifiedName {
+        let is_unbound = |prefix| name.binds.is_none() && self.namespaces.uri(prefix).as_str().is_empty();
+        if name.prefix.as_ref().is_some_and(is_unbound) {
+            return QualifiedName { local: name.qualified.clone(), prefix: None, ..name };
+        }
+        name
     }
 
     /// The innermost open element ends.

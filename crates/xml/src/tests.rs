@@ -76,16 +76,20 @@ fn another_source_gives_the_events_that_xml_would() {
     struct MadeUp;
 
     impl Source for MadeUp {
-        fn claims(&self, _: &Resource, head: &[u8]) -> bool {
+        fn name(&self) -> &'static str {
+            "made-up"
+        }
+
+        fn may_claim(&self, _: &Resource, head: &[u8]) -> bool {
             head == b"made up"
         }
 
-        fn read(&self, _: Stream, emitter: &mut Emitter) -> Result<()> {
+        fn read(&self, _: &Resource, _: Stream, emitter: &mut Emitter) -> Result<bool> {
             emitter.move_to(1, 1);
             emitter.start("p:r", [("xmlns:p", "u"), ("p:a", "1"), ("b", "2")])?;
             emitter.text("text");
             emitter.aside(Aside::Comment("c"));
-            emitter.end()
+            emitter.end().map(|()| true)
         }
     }
 

@@ -1,6 +1,7 @@
 //! `dtdsim ted`.
 
 pub mod options;
+mod teds;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -55,6 +56,8 @@ pub struct Args {
     #[arg(conflicts_with_all = ["inputs", "from_file", "against", "top", "cluster"])]
     pairs: Vec<PathBuf>,
     #[command(flatten)]
+    teds: teds::TedsArgs,
+    #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
     output: OutputArgs,
@@ -63,6 +66,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
         let mut reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
+        if let Some(teds) = self.teds.chosen(&mut reader) {
+            return self.print_teds(&reader, &teds).map(|()| Outcome::Done);
+        }
         let pricing = self.edit.pricing(&mut reader)?.with_score(self.score).normalised(self.normalise);
         match pairs_input(&self.pairs)? {
             Some(input) => self.print_pairs(&reader, &pricing, input),
