@@ -127,6 +127,11 @@ impl Engine {
         Ok(self.value(a, b, self.compare(a, b, Request::distance(rayon::current_num_threads()))?.0))
     }
 
+    /// [`Engine::distance`], with no use of rayon's pool.
+    pub fn distance_on_this_thread(&self, a: usize, b: usize) -> Result<f64> {
+        Ok(self.value(a, b, self.compare(a, b, Request::distance(1))?.0))
+    }
+
     /// A cheapest way to turn tree `a` into tree `b`.
     pub fn script(&self, a: usize, b: usize) -> Result<Script> {
         let request = Request { wants_mapping: true, ..Request::distance(rayon::current_num_threads()) };
