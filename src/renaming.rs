@@ -47,22 +47,27 @@ fn of_file(resolver: &Resolver, file: &Path) -> Result<Vec<(String, String)>> {
     if text.trim_start().starts_with("{\"") {
         return Ok(of_model(&Model::parse(file, &text)?));
     }
-    let is_pair = |row: &Row| is_element(row.cell(0)) && is_element(row.cell(1));
-    let rows = sheet::read(file, &text, is_pair)?;
-    let is_header = |row: &Row| {
-        HEADINGS.iter().any(|names| (0..2).all(|at| row.cell(at).eq_ignore_ascii_case(names[at])))
-    };
-    let header = rows.iter().position(is_header);
-    if header.is_some_and(|header| rows[header].cell(2) == "probability") {
-        return Ok(of_model(&Model::parse(file, &text)?));
+    let rows = sheet::read(file, &text, |row| row.cells.iter().filter(|cell| is_element(cell)).count() > 1)?;
+    let column =
+        |row: &Row, heading: &str| row.cells.iter().position(|cell| cell.eq_ignore_ascii_case(heading));
+    let headed = |row: &Row| HEADINGS.iter().find_map(|[old, new]| column(row, old).zip(column(row, new)));
+    let (first, (old, new)) =
+        match rows.iter().enumerate().find_map(|(index, row)| Some((index, headed(row)?))) {
+            Some((header, _)) if column(&rows[header], "probability").is_some() => {
+                return Ok(of_model(&Model::parse(file, &text)?));
+            }
+            Some((header, columns)) => (header + 1, columns),
+            None => (rows.iter().position(|row| row.cells.len() > 1).unwrap_or(0), (0, 1)),
+        };
+    if first == rows.len() {
+        return Err(Error::usage("this table has no names").in_file(file));
     }
-    let first = header.map(|header| header + 1).or_else(|| rows.iter().position(|row| row.cells.len() > 1));
-    let pair = |row: &Row| match is_pair(row) {
-        true => Ok((row.cell(0).into(), row.cell(1).into())),
-        false => Err(Error::usage("a row needs an element's old name and its new one")
+    let pair = |row: &Row| match (row.cell(old), row.cell(new)) {
+        (old, new) if is_element(old) && is_element(new) => Ok((old.into(), new.into())),
+        _ => Err(Error::usage("a row needs an element's old name and its new one")
             .at(Location::new(file, row.line, 0))),
     };
-    rows[first.unwrap_or(0)..].iter().map(pair).collect()
+    rows[first..].iter().map(pair).collect()
 }
 
 fn of_model(model: &Model) -> Vec<(String, String)> {

@@ -31,24 +31,28 @@ static POOL: [Mutex<FxHashMap<&str, &Entry>>; SHARDS] =
 #[derive(Clone)]
 pub struct Label(Storage);
 
+/// The hash fills what would be padding, and saves a visit to the entry.
 #[derive(Clone)]
 enum Storage {
-    Pooled(&'static Entry),
-    Counted(Arc<Entry>),
+    Pooled { hash: u32, entry: &'static Entry },
+    Counted { hash: u32, entry: Arc<Entry> },
 }
 
 struct Entry {
     text: Box<str>,
-    hash: u64,
     /// The first bytes, which decide most comparisons.
     prefix: u64,
 }
 
 impl Entry {
-    fn new(text: &str, hash: u64) -> Self {
+    fn new(text: &str) -> Self {
         let first_bytes = std::array::from_fn(|at| text.as_bytes().get(at).copied().unwrap_or(0));
-        Self { text: text.into(), hash, prefix: u64::from_be_bytes(first_bytes) }
+        Self { text: text.into(), prefix: u64::from_be_bytes(first_bytes) }
     }
+}
+
+fn hash_of(text: &str) -> u32 {
+    (FxBuildHasher.hash_one(text) >> 32) as u32
 }
 
 impl Label {
@@ -57,22 +61,22 @@ impl Label {
         if name.len() > LONGEST_POOLED {
             return Self::owned(name);
         }
-        let hash = FxBuildHasher.hash_one(name);
-        let mut shard = lock(&POOL[(hash >> 32) as usize % SHARDS]);
+        let hash = hash_of(name);
+        let mut shard = lock(&POOL[hash as usize % SHARDS]);
         if let Some(&entry) = shard.get(name) {
-            return Self(Storage::Pooled(entry));
+            return Self(Storage::Pooled { hash, entry });
         }
         if shard.len() == POOLED_IN_A_SHARD {
             return Self::owned(name);
         }
-        let entry: &Entry = Box::leak(Box::new(Entry::new(name, hash)));
+        let entry: &Entry = Box::leak(Box::new(Entry::new(name)));
         shard.insert(&entry.text, entry);
-        Self(Storage::Pooled(entry))
+        Self(Storage::Pooled { hash, entry })
     }
 
     /// The label for `text` that is data, and so takes no place in the pool. It equals [`Label::new`]'s.
     pub fn owned(text: &str) -> Self {
-        Self(Storage::Counted(Arc::new(Entry::new(text, FxBuildHasher.hash_one(text)))))
+        Self(Storage::Counted { hash: hash_of(text), entry: Arc::new(Entry::new(text)) })
     }
 
     /// The label's text.
@@ -91,40 +95,45 @@ impl Label {
     #[inline(always)]
     fn entry(&self) -> &Entry {
         match &self.0 {
-            Storage::Pooled(entry) => entry,
-            Storage::Counted(entry) => entry,
+            Storage::Pooled { entry, .. } => entry,
+            Storage::Counted { entry, .. } => entry,
         }
+    }
+
+    #[inline(always)]
+    fn short_hash(&self) -> u32 {
+        let (Storage::Pooled { hash, .. } | Storage::Counted { hash, .. }) = self.0;
+        hash
+    }
+
+    #[cold]
+    fn compare_texts(&self, other: &Self) -> Ordering {
+        self.as_str().cmp(other.as_str())
     }
 }
 
 impl PartialEq for Label {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        match (&self.0, &other.0) {
-            (Storage::Pooled(own), Storage::Pooled(other)) => std::ptr::eq(*own, *other),
-            _ => have_same_text(self.entry(), other.entry()),
-        }
+        self.short_hash() == other.short_hash()
+            && (self.is_clone_of(other) || self.compare_texts(other).is_eq())
     }
-}
-
-#[inline(never)]
-fn have_same_text(a: &Entry, b: &Entry) -> bool {
-    std::ptr::eq(a, b) || (a.hash == b.hash && a.text == b.text)
 }
 
 impl Eq for Label {}
 
 impl Ord for Label {
-    #[inline]
+    #[inline(always)]
     fn cmp(&self, other: &Self) -> Ordering {
-        let (own, other) = (self.entry(), other.entry());
-        let by_text = || if std::ptr::eq(own, other) { Ordering::Equal } else { own.text.cmp(&other.text) };
-        own.prefix.cmp(&other.prefix).then_with(by_text)
+        if self.is_clone_of(other) {
+            return Ordering::Equal;
+        }
+        self.entry().prefix.cmp(&other.entry().prefix).then_with(|| self.compare_texts(other))
     }
 }
 
 impl PartialOrd for Label {
-    #[inline]
+    #[inline(always)]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
@@ -133,7 +142,7 @@ impl PartialOrd for Label {
 impl Hash for Label {
     #[inline(always)]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.entry().hash);
+        state.write_u32(self.short_hash());
     }
 }
 
@@ -193,7 +202,9 @@ mod tests {
     #[test]
     fn names_past_the_pool_are_freed() {
         let names = (0..4 * SHARDS * POOLED_IN_A_SHARD).map(|number| Label::new(&format!("name{number}")));
-        let Some(Label(Storage::Counted(last))) = names.last() else { panic!("the pool took them all") };
+        let Some(Label(Storage::Counted { entry: last, .. })) = names.last() else {
+            panic!("the pool took them all")
+        };
         assert_eq!(Arc::strong_count(&last), 1);
         assert!(POOL.iter().all(|shard| lock(shard).len() <= POOLED_IN_A_SHARD));
     }

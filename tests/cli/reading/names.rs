@@ -108,7 +108,7 @@ fn only_xml_1_1_may_refer_to_control_characters() {
 fn elements_are_renamed_by_pairs_tables_and_models() {
     let folder = Folder::with(&[]);
     folder.write("d.xml", "<p><hi/><seg/></p>");
-    folder.write("names.csv", "old;new\nhi;emph\nseg;hi\n");
+    folder.write("names.csv", "new;old\nemph;hi\nhi;seg\n");
     for option in ["hi=emph,seg=hi", "names.csv"] {
         assert_eq!(folder.dtdsim(&format!("tree d.xml --rename {option}")).ok(), "{p{emph}{hi}}\n");
     }
