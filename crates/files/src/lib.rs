@@ -1,5 +1,6 @@
 //! The one door to the file system: every input and every file that a document names opens here.
 
+mod ahead;
 mod archive;
 mod catalog;
 mod compression;

@@ -152,6 +152,7 @@ impl Reader {
         let shared: Vec<Mutex<Totals<T>>> = batches.iter().map(|_| Mutex::default()).collect();
         let run_thread = || -> Result<()> {
             let (mut parser, mut worker) = (self.parser(), worker());
+            parser.has_spare_thread = is_one_file && rayon::current_num_threads() > 1;
             let mut subtotal = Subtotal::new(&shared);
             while let Some((number, file)) = next_file() {
                 let totals = subtotal.of_batch(number);

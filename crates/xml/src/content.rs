@@ -26,6 +26,8 @@ pub struct Document<'d, 'r> {
     pub origin: Option<Place<'d>>,
     /// The `xml:base` that its inclusion gives its root.
     pub root_base: Option<String>,
+    /// Tells it from the parser's other documents, from 1.
+    pub number: u64,
     pub dtd: Arc<Dtd>,
     pub is_standalone: bool,
     pub is_version_1_1: bool,
@@ -62,7 +64,9 @@ impl<'d, 'r> Document<'d, 'r> {
         handler: &'d mut dyn Handler,
         origin: Option<Place<'d>>,
     ) -> Self {
+        parser.documents += 1;
         Self {
+            number: parser.documents,
             dtd: parser.dtds.without_doctype(),
             wants_asides: handler.wants_asides(),
             inclusions: Inclusions::new(parser.inclusion_mode(handler)),

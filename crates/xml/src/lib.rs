@@ -37,6 +37,10 @@ pub struct Parser<'r> {
     resolver: &'r Resolver,
     dtds: &'r DtdLibrary,
     sources: &'r [&'r dyn Source],
+    /// Whether a thread is free to unpack a document while it is parsed.
+    pub has_spare_thread: bool,
+    /// How many files have been begun as documents.
+    documents: u64,
     /// The instruction set of the short cut through plain content. Tests turn that off.
     level: Option<Level>,
     names: names::Names,
@@ -71,6 +75,8 @@ impl<'r> Parser<'r> {
             resolver,
             dtds,
             sources: &[],
+            has_spare_thread: false,
+            documents: 0,
             level: Some(Level::new()),
             names: names::Names::default(),
             spare_buffers: Vec::new(),
@@ -105,7 +111,10 @@ impl<'r> Parser<'r> {
         self.recordings.begin_document();
         self.failures.clear();
         (self.root, self.has_loop, self.has_ended) = (None, false, false);
-        let stream = self.resolver.open_document(document).map_err(|error| error.within(document.path()))?;
+        let mut stream = self.resolver.open_document(document)?;
+        if self.has_spare_thread {
+            stream = stream.unpacked_ahead()?;
+        }
         let result = match self.sources.iter().find(|source| source.may_claim(document, stream.head())) {
             Some(&source) => self.read_as_xml_or_by(source, document, stream, handler),
             None => content::Document::new(self, document, handler, None).read(stream, true),

@@ -29,6 +29,8 @@ pub struct Known {
     pub name: Rc<QualifiedName>,
     /// As the last element that had it resolved it, which the next nearly always does too.
     pub of_element: Name,
+    /// The number of a document whose DTD gives elements of this name no namespace declarations.
+    pub binds_nothing_in: u64,
     pub len: usize,
     /// Its first bytes, and then zeros.
     pub start: [u8; BLOCK],
@@ -49,6 +51,13 @@ impl std::ops::Index<NameId> for Names {
     }
 }
 
+impl std::ops::IndexMut<NameId> for Names {
+    #[inline(always)]
+    fn index_mut(&mut self, id: NameId) -> &mut Known {
+        &mut self.known[id.0.get() as usize - 1]
+    }
+}
+
 impl Names {
     /// `None` if `written` is no XML name.
     pub fn get(&mut self, written: &str) -> Option<NameId> {
@@ -62,7 +71,7 @@ impl Names {
             namespace: Label::default(),
         };
         let start = std::array::from_fn(|at| written.as_bytes().get(at).copied().unwrap_or(0));
-        self.known.push(Known { name, of_element, len: written.len(), start });
+        self.known.push(Known { name, of_element, binds_nothing_in: 0, len: written.len(), start });
         let id = NameId(NonZeroU32::new(self.known.len() as u32)?);
         self.ids.insert(written.as_bytes().into(), id);
         Some(id)
@@ -71,7 +80,7 @@ impl Names {
     /// Brings [`Known::of_element`] up to date for an element that starts under `namespaces`.
     #[inline(always)]
     pub fn resolve_element(&mut self, id: NameId, namespaces: &Namespaces) {
-        let Known { name, of_element, .. } = &mut self.known[id.0.get() as usize - 1];
+        let Known { name, of_element, .. } = &mut self[id];
         let namespace = name.prefix.as_ref().map_or(&namespaces.default, |prefix| namespaces.uri(prefix));
         if !of_element.namespace.is_clone_of(namespace) {
             of_element.namespace = namespace.clone();

@@ -75,11 +75,10 @@ impl Document<'_, '_> {
             return Err(Fault { offset: place.offset + again.span.start, error });
         }
         self.open.push(OpenElement { name: id, namespaces_mark: self.namespaces.mark() });
-        let (name, tag) = (&self.parser.names[id].name, place.rest());
-        for bindings in self.dtd.bindings(&name.qualified) {
-            self.parser.budget.spend(bindings.len()).map_err(located)?;
-            bindings.iter().for_each(|(prefix, uri)| self.namespaces.bind(prefix, uri.clone()));
+        if self.parser.names[id].binds_nothing_in != self.number {
+            self.bind_defaults(id).map_err(located)?;
         }
+        let tag = place.rest();
         for attribute in &self.attributes {
             if let Some(prefix) = &attribute.name.binds {
                 self.namespaces.bind_written(prefix, attribute.value(tag));
@@ -106,6 +105,21 @@ impl Document<'_, '_> {
             Directive::Include(request) => self.include(&request, place),
         }
         .map_err(located)
+    }
+
+    /// Applies the namespace declarations that the DTD gives an element.
+    #[cold]
+    fn bind_defaults(&mut self, id: NameId) -> Result<()> {
+        let (known, mut has_any) = (&mut self.parser.names[id], false);
+        for bindings in self.dtd.bindings(&known.name.qualified) {
+            self.parser.budget.spend(bindings.len())?;
+            bindings.iter().for_each(|(prefix, uri)| self.namespaces.bind(prefix, uri.clone()));
+            has_any = true;
+        }
+        if !has_any {
+            known.binds_nothing_in = self.number;
+        }
+        Ok(())
     }
 
     /// Attribute ::= Name S? '=' S? AttValue

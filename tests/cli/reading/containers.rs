@@ -133,3 +133,14 @@ fn a_bad_temporary_folder_is_named() {
     crate::common::shell(folder.path(), "echo '<a/>' | TMPDIR=nowhere dtdsim tree -")
         .says(2, "temporary folder nowhere");
 }
+
+#[test]
+fn unpacking_on_another_thread_changes_nothing() {
+    let items: String = (0..100_000).map(|number| format!("<i n='{number}'/>\n")).collect();
+    let (folder, packed) = (Folder::with(&[]), gzipped(format!("<a>{items}</a>").as_bytes()));
+    for (bytes, status) in [(&packed[..], 0), (&packed[..packed.len() / 2], 2)] {
+        folder.write("a.xml.gz", bytes);
+        let [one, two] = [1, 2].map(|threads| folder.dtdsim(&format!("tree a.xml.gz -j{threads}")));
+        assert_eq!((one.status, one.stdout, one.stderr), (status, two.stdout, two.stderr));
+    }
+}
