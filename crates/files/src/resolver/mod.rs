@@ -107,7 +107,7 @@ impl Resolver {
     /// Judges `path`, with its links resolved, as a file for `base` to pull in. `None` if it is no file.
     fn admit(&self, path: &Path, base: &Resource) -> Option<Result<Resource>> {
         let tidied = uri::tidy(path);
-        if self.holds(base.path()) && self.holds(&tidied) {
+        if base.scope.is_none() && self.holds(&tidied) {
             return Some(Ok(Resource::alone(tidied)));
         }
         if let Some((scope, archive)) = base.scope.as_ref().zip(base.archive())
