@@ -201,8 +201,10 @@ mod tests {
 
     #[test]
     fn names_past_the_pool_are_freed() {
-        let names = (0..4 * SHARDS * POOLED_IN_A_SHARD).map(|number| Label::new(&format!("name{number}")));
-        let Some(Label(Storage::Counted { entry: last, .. })) = names.last() else {
+        let mut names = Vec::from_iter(
+            (0..4 * SHARDS * POOLED_IN_A_SHARD).map(|number| Label::new(&format!("name{number}"))),
+        );
+        let Some(Label(Storage::Counted { entry: last, .. })) = names.pop() else {
             panic!("the pool took them all")
         };
         assert_eq!(Arc::strong_count(&last), 1);

@@ -101,7 +101,7 @@ impl Resolver {
     pub fn look_up(&self, id: &ExternalId) -> Result<Option<Resource>> {
         let load = |path: &Path| self.catalog(path);
         let path = catalog::look_up(&self.catalogs, id.public.as_deref(), &id.system, load)?;
-        Ok(path.map(|path| Resource::alone(path)))
+        Ok(path.map(Resource::alone))
     }
 
     /// Judges `path`, with its links resolved, as a file for `base` to pull in. `None` if it is no file.

@@ -92,7 +92,8 @@ impl Inclusions {
         if let Some(base) = element.written.iter().find(|written| written.name.qualified == self.xml_base) {
             self.bases.push((depth, base.value(element.tag).into()));
         }
-        if self.namespaces.iter().any(|own| *own == element.name.namespace) && self.mode != Mode::Ignore {
+        let ([standard, draft], own) = (&self.namespaces, &element.name.namespace);
+        if (own == standard || own == draft) && self.mode != Mode::Ignore {
             self.enter_directive(element, depth)
         } else if self.hides_content {
             Directive::Hide

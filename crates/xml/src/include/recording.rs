@@ -228,7 +228,7 @@ impl Handler for Recorder {
         for id in element.ids() {
             self.recording.ids.entry(id.into()).or_insert(node);
         }
-        if is_xinclude(&element.name, "include") {
+        if is_xinclude(element.name, "include") {
             self.deferring.push(node);
         }
         Ok(())
