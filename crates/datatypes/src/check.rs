@@ -22,6 +22,9 @@ impl Datatype {
             Shortcut::None => false,
             Shortcut::Always => true,
             Shortcut::Form => self.form.allows(trim(text), prefixes),
+            Shortcut::Listed => {
+                self.enumeration().is_some_and(|values| values.iter().any(|value| value == text))
+            }
             Shortcut::Integer(range) => small_integer(text).is_some_and(|number| range.contains(&number)),
         };
         if is_plainly_right { Ok(()) } else { self.examine(text, prefixes, None) }

@@ -13,6 +13,8 @@ use crate::{Facet, Misuse, Prefixes, trim};
 /// The most types that go into one, each counted as often as it is used. It bounds the time that a value
 /// takes, and every recursion over a type.
 const PARTS: usize = 1000;
+/// Up to so many values, searching an enumeration is quicker than hashing.
+const SEARCHED: usize = 24;
 
 /// A set of strings, and the values that they stand for.
 ///
@@ -28,6 +30,7 @@ pub struct Datatype {
     /// The facets that were added to the built-in type, list or union.
     pub(crate) written: Vec<(Facet, Arc<str>)>,
     pub(crate) parts: usize,
+    pub(crate) needs_prefixes: bool,
     pub(crate) shortcut: Shortcut,
 }
 
@@ -63,6 +66,8 @@ pub(crate) enum Shortcut {
     Always,
     /// Every string of the right form is.
     Form,
+    /// The enumeration's values are, as it writes them.
+    Listed,
     /// A small integer is, within this range.
     Integer(RangeInclusive<i64>),
 }
@@ -93,6 +98,7 @@ impl Datatype {
             facets: Facets { white_space, ..Facets::default() },
             written: Vec::new(),
             parts: 1,
+            needs_prefixes: false,
             shortcut: Shortcut::None,
         }
     }
@@ -105,7 +111,16 @@ impl Datatype {
     }
 
     pub(crate) fn with_shortcut(mut self) -> Arc<Self> {
+        self.needs_prefixes = match &self.variety {
+            Variety::Atomic => matches!(self.form, Form::QName | Form::Notation),
+            Variety::List(item) => item.needs_prefixes,
+            Variety::Union(members) => members.iter().any(|member| member.needs_prefixes),
+        };
+        let is_short_list = self.enumeration().is_some_and(|values| values.len() <= SEARCHED);
+        // An enumeration's values were checked against the base, but not against the facets beside it.
+        let only_lists = self.written.iter().all(|(facet, _)| *facet == Facet::Enumeration);
         self.shortcut = match (&self.variety, self.form) {
+            _ if is_short_list && only_lists && !self.needs_prefixes => Shortcut::Listed,
             (Variety::Atomic, Form::Integer) if self.facets.ask_only_bounds() => {
                 Shortcut::Integer(self.integer_range())
             }
@@ -150,13 +165,15 @@ impl Datatype {
     }
 
     /// The only values that it allows, as written, if it lists them.
+    #[inline]
     pub fn enumeration(&self) -> Option<&[String]> {
         self.facets.enumeration.as_ref().map(|enumeration| enumeration.written.as_slice())
     }
 
     /// Whether every string is a value, so that none need be kept to be checked.
+    #[inline]
     pub fn allows_all(&self) -> bool {
-        self.shortcut == Shortcut::Always
+        matches!(self.shortcut, Shortcut::Always)
     }
 
     /// Whether facets were added to the built-in type, list or union that it comes from.
@@ -170,15 +187,13 @@ impl Datatype {
     }
 
     /// Whether what a string stands for can hang on the namespace bindings where it is written.
+    #[inline]
     pub fn needs_prefixes(&self) -> bool {
-        match &self.variety {
-            Variety::Atomic => matches!(self.form, Form::QName | Form::Notation),
-            Variety::List(item) => item.needs_prefixes(),
-            Variety::Union(members) => members.iter().any(|member| member.needs_prefixes()),
-        }
+        self.needs_prefixes
     }
 
     /// The role of its values, of its items, or of the first member that has one.
+    #[inline]
     pub fn role(&self) -> Option<Role> {
         self.role
     }

@@ -128,6 +128,8 @@ fn unions_that_double_at_each_step_are_refused() {
 fn shortcuts_agree_with_the_full_check() {
     let mut types: Vec<_> = built_in_types().map(|(datatype, _)| datatype.clone()).collect();
     types.push(narrow(built_in("integer"), "minExclusive=1 maxExclusive=127").unwrap().0);
+    types.push(narrow(built_in("token"), "enumeration=a enumeration=1").unwrap().0);
+    types.push(narrow(built_in("token"), "enumeration=a enumeration=QQ length=1").unwrap().0);
     let pieces =
         ["0", "1", "27", "999999999", "-", "+", ".", "e", " ", "\n", "a", ":", "=", "QQ", "P", "D", "#", "é"];
     let mut random = Pcg64::seed_from_u64(1);
@@ -141,6 +143,17 @@ fn shortcuts_agree_with_the_full_check() {
                 "{datatype} on {text:?}"
             );
         }
+    }
+}
+
+#[test]
+fn local_names_are_names_without_a_colon() {
+    for text in ('\0'..='\u{FF}').flat_map(|c| [format!("{c}"), format!("a{c}")]) {
+        assert_eq!(
+            is_local_name(&text),
+            dtdsim_core::syntax::is_name(&text) && !text.contains(':'),
+            "{text:?}"
+        );
     }
 }
 

@@ -74,6 +74,8 @@ impl Form {
         match self {
             Self::String => true,
             Self::LocalName => is_local_name(text),
+            Self::QName if is_local_name(text) => true,
+            Self::Boolean => matches!(text, "true" | "false" | "1" | "0"),
             Self::Float | Self::Double => number::is_float(text),
             _ => self.parse(text, prefixes).is_some(),
         }

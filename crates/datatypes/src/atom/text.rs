@@ -19,7 +19,13 @@ pub fn trim(text: &str) -> &str {
 /// NCName ::= Name - (Char* ':' Char*)
 #[inline]
 pub fn is_local_name(text: &str) -> bool {
-    is_name(text) && !text.as_bytes().contains(&b':')
+    // Nearly every name is of these few characters, which can be told without a branch.
+    let is_start = |byte: u8| ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte == b'_');
+    let is_usual = |byte: u8| is_start(byte) | (byte.wrapping_sub(b'0') < 10) | (byte.wrapping_sub(b'-') < 2);
+    let bytes = text.as_bytes();
+    let is_plain = bytes.first().is_some_and(|&first| is_start(first))
+        && bytes.iter().fold(true, |all, &byte| all & is_usual(byte));
+    is_plain || (is_name(text) && !bytes.contains(&b':'))
 }
 
 /// Nmtoken ::= (NameChar)+

@@ -1,6 +1,9 @@
 //! The names that a schema uses, as small numbers.
 
+use std::sync::Arc;
+
 use dtdsim_core::Label;
+use dtdsim_xml::Element;
 use rustc_hash::FxHashMap;
 
 pub const XSD: &str = "http://www.w3.org/2001/XMLSchema";
@@ -99,6 +102,11 @@ impl Names {
         self.local(namespace.0)
     }
 
+    /// The empty URI.
+    pub fn absent(&self) -> Label {
+        self.uri(Namespace::ABSENT).clone()
+    }
+
     pub fn uri_of(&self, symbol: Symbol) -> &Label {
         self.uri(self.namespace(symbol))
     }
@@ -112,13 +120,31 @@ impl Names {
     }
 }
 
-/// The namespaces that some prefixes were bound to where a value was written.
-#[derive(Clone, Debug, Default, Hash)]
-pub struct Bindings(pub Vec<(Label, Label)>);
+/// The namespace bindings where a value was written, by prefix. Clones share them.
+#[derive(Clone, Debug, Default)]
+pub struct Bindings(Arc<[(Label, Label)]>);
 
 impl Bindings {
+    pub fn at(element: &Element) -> Self {
+        let mut all: Vec<_> =
+            element.namespaces_in_scope().map(|(prefix, uri)| (prefix.clone(), uri.clone())).collect();
+        all.sort_unstable();
+        Self(all.into())
+    }
+
+    /// Whether those at `element` can differ from those at its parent. A DTD can bind a prefix by default.
+    #[inline]
+    pub fn may_change_at(element: &Element) -> bool {
+        element.dtd().doctype().is_some()
+            || element.specifications().any(|written| written.name.binds.is_some())
+    }
+
+    pub fn all(&self) -> &[(Label, Label)] {
+        &self.0
+    }
+
     pub fn uri(&self, prefix: &str) -> Option<&Label> {
-        self.0.iter().find(|(own, _)| own.as_str() == prefix).map(|(_, uri)| uri)
+        self.0.binary_search_by(|(own, _)| own.as_str().cmp(prefix)).ok().map(|at| &self.0[at].1)
     }
 }
 

@@ -1,9 +1,10 @@
 //! Judging the attributes of a start tag (part 1, section 3.4.4, clauses 3 to 5).
 
 use dtdsim_core::Label;
-use dtdsim_xml::Element;
+use dtdsim_core::memo::Memo;
+use dtdsim_xml::{Element, Name, Specification};
 
-use super::validator::ValueJudge;
+use super::values::ValueJudge;
 use super::{InScope, complaints};
 use crate::Report;
 use crate::xsd::components::{Attribute, Attributes, Components, TypeId};
@@ -44,10 +45,14 @@ pub(super) struct AttributeJudge {
     /// For each of a type's own attributes, the last start tag that had it.
     last_seen: Vec<u64>,
     tags: u64,
+    /// How many IDs a wildcard has let into the current tag.
+    wild_ids: usize,
+    /// A type's own attributes that have no prefix, by name: the number, and whether any value will do.
+    shortcuts: Memo<(TypeId, Label), (u32, bool)>,
 }
 
 impl AttributeJudge {
-    #[inline]
+    #[inline(always)]
     pub fn judge(
         &mut self,
         schema: &Components,
@@ -57,35 +62,43 @@ impl AttributeJudge {
         report: &mut Report,
     ) {
         let attributes = &schema[id].attributes;
-        self.tags += 1;
+        (self.tags, self.wild_ids) = (self.tags + 1, 0);
         if self.last_seen.len() < attributes.declared.len() {
             self.last_seen.resize(attributes.declared.len(), 0);
         }
-        let mut wild_ids = 0;
-        for written in element.attributes() {
-            let (name, value) = (&written.name, &*written.value);
-            let declared =
-                match Ruling::of(schema.names.find(&name.namespace, &name.local), attributes, schema) {
-                    Ruling::Own(number) => {
-                        self.last_seen[number] = self.tags;
-                        &attributes.declared[number]
+        // A DTD can add attributes, and change their values.
+        if element.dtd().doctype().is_some() {
+            element.attributes().for_each(|given| {
+                self.judge_one(schema, id, (&given.name, &given.value), element, values, report)
+            });
+        } else {
+            for Specification { name, value, .. } in element.specifications() {
+                let probe = (id, &name.qualified);
+                if let Some(&(number, is_free)) =
+                    self.shortcuts.recent(&probe, |key| (key.0, &key.1) == probe)
+                {
+                    self.last_seen[number as usize] = self.tags;
+                    if !is_free {
+                        let Attribute { simple, preset, .. } = &attributes.declared[number as usize];
+                        values.judge(
+                            &simple.datatype,
+                            preset.as_ref(),
+                            value,
+                            &InScope(element),
+                            Some(&name.qualified),
+                            report,
+                        );
                     }
-                    Ruling::Global(global) => {
-                        if global.simple.datatype.is_id() {
-                            wild_ids += 1;
-                            check_only_id(attributes, wild_ids, &name.qualified, report);
-                        }
-                        global
-                    }
-                    Ruling::Unchecked => continue,
-                    ruling => {
-                        values.ids.excuse(value);
-                        complaints::instead_of_attribute(schema, attributes, &ruling, name, element, report);
-                        continue;
-                    }
-                };
-            let (datatype, preset) = (&declared.simple.datatype, declared.preset.as_ref());
-            values.judge(datatype, preset, value, &InScope(element), Some(&name.qualified), report);
+                } else if name.binds.is_none() {
+                    let namespace = name
+                        .prefix
+                        .as_ref()
+                        .map_or_else(|| schema.names.absent(), |prefix| element.namespace_of(prefix).clone());
+                    let name =
+                        Name { qualified: name.qualified.clone(), local: name.local.clone(), namespace };
+                    self.judge_one(schema, id, (&name, value), element, values, report);
+                }
+            }
         }
         for &number in attributes.missed.iter().filter(|&&number| self.last_seen[number] != self.tags) {
             match &attributes.declared[number] {
@@ -97,6 +110,45 @@ impl AttributeJudge {
                 }
             }
         }
+    }
+
+    #[inline(never)]
+    fn judge_one(
+        &mut self,
+        schema: &Components,
+        id: TypeId,
+        (name, value): (&Name, &str),
+        element: &Element,
+        values: &mut ValueJudge,
+        report: &mut Report,
+    ) {
+        let attributes = &schema[id].attributes;
+        let declared = match Ruling::of(schema.names.find(&name.namespace, &name.local), attributes, schema) {
+            Ruling::Own(number) => {
+                let (own, key) = (&attributes.declared[number], (id, name.qualified.clone()));
+                if name.qualified == name.local && self.shortcuts.get(&key).is_none() {
+                    let is_fixed = own.preset.as_ref().is_some_and(|preset| preset.is_fixed);
+                    self.shortcuts
+                        .insert(key, (number as u32, own.simple.datatype.allows_all() && !is_fixed));
+                }
+                self.last_seen[number] = self.tags;
+                own
+            }
+            Ruling::Global(global) => {
+                if global.simple.datatype.is_id() {
+                    self.wild_ids += 1;
+                    check_only_id(attributes, self.wild_ids, &name.qualified, report);
+                }
+                global
+            }
+            Ruling::Unchecked => return,
+            ruling => {
+                values.ids.excuse(value);
+                return complaints::instead_of_attribute(schema, attributes, &ruling, name, element, report);
+            }
+        };
+        let (datatype, preset) = (&declared.simple.datatype, declared.preset.as_ref());
+        values.judge(datatype, preset, value, &InScope(element), Some(&name.qualified), report);
     }
 }
 

@@ -113,9 +113,12 @@ pub fn allowed_values(flaw: Flaw) -> Allowed {
 #[cold]
 pub fn attribute_name(schema: &Components, name: Symbol, element: &Element) -> String {
     let uri = schema.names.uri_of(name);
+    if uri.as_str().is_empty() {
+        return schema.names.local(name).as_str().into();
+    }
     let bindings =
         element.namespaces_in_scope().filter(|(prefix, bound)| *bound == uri && !prefix.as_str().is_empty());
-    match bindings.map(|(prefix, _)| prefix).min().filter(|_| !uri.as_str().is_empty()) {
+    match bindings.map(|(prefix, _)| prefix).min() {
         Some(prefix) => format!("{prefix}:{}", schema.names.local(name)),
         None => schema.names.expanded(name),
     }

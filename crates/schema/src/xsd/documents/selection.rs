@@ -115,22 +115,17 @@ impl Selection {
         element: &Element,
     ) {
         let constraints = declaration.map_or(0..0, |declaration| declaration.constraints.clone());
-        if self.open.is_empty() && constraints.is_empty() {
-            return;
-        }
-        self.open.push(name);
-        self.keys.start(constraints, self.open.len());
-        self.select(schema, name, element);
-        if self.targets.last().is_some_and(|target| self.open.len() - target.depth <= self.reach) {
-            self.fill_fields(
-                schema,
-                declaration.is_some_and(|declaration| declaration.is_nillable),
-                own,
-                element,
-            );
+        if !self.open.is_empty() || !constraints.is_empty() {
+            self.open.push(name);
+            self.keys.start(constraints, self.open.len());
+            self.select(schema, name, element);
+            if self.targets.last().is_some_and(|target| self.open.len() - target.depth <= self.reach) {
+                self.fill_fields(schema, declaration.is_some_and(|own| own.is_nillable), own, element);
+            }
         }
     }
 
+    #[inline(never)]
     fn select(&mut self, schema: &Components, name: Symbol, element: &Element) {
         for &number in self.by_name[name.index()].iter().chain(&self.by_no_name) {
             let constraint = &schema.constraints[number];
@@ -150,6 +145,7 @@ impl Selection {
     }
 
     /// Gives the innermost element and its attributes to the fields that lead to them.
+    #[inline(never)]
     fn fill_fields(&mut self, schema: &Components, is_nillable: bool, own: &Type, element: &Element) {
         let (depth, mut attributes) = (self.open.len(), None);
         for target in self.targets.iter_mut().rev().take_while(|target| depth - target.depth <= self.reach) {
@@ -178,10 +174,13 @@ impl Selection {
     /// The innermost element ends, and `found` is its value.
     #[inline]
     pub fn end(&mut self, schema: &Components, found: &Found, report: &mut Report) {
-        let depth = self.open.len();
-        if self.open.pop().is_none() {
-            return;
+        if self.open.pop().is_some() {
+            self.close(schema, self.open.len() + 1, found, report);
         }
+    }
+
+    #[inline(never)]
+    fn close(&mut self, schema: &Components, depth: usize, found: &Found, report: &mut Report) {
         if self.awaited.pop_if(|awaited| *awaited == depth).is_some() {
             let near = self.targets.iter_mut().rev().take_while(|target| depth - target.depth <= self.reach);
             let fields = near.flat_map(|target| &mut target.fields);

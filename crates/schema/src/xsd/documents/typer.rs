@@ -2,21 +2,20 @@
 
 use std::sync::Arc;
 
-use dtdsim_core::{Label, Result};
+use dtdsim_core::Result;
 use dtdsim_xml::{Element, Place, Prolog};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::named_type;
 use super::walker::Walker;
+use super::xsi::Xsi;
 use crate::xsd::components::{Components, Particle, Term, TypeId};
-use crate::xsd::names::XSI;
 use crate::xsd::wildcard::Process;
 use crate::{Placement, Typer};
 
 pub struct XsdTyper {
     schema: Arc<Components>,
     walker: Walker,
-    xsi: Label,
+    xsi: Xsi,
     /// That of each type, once an element has had it.
     fingerprints: Vec<Option<u64>>,
 }
@@ -24,7 +23,7 @@ pub struct XsdTyper {
 impl XsdTyper {
     pub fn new(schema: Arc<Components>) -> Self {
         let (walker, fingerprints) = (Walker::new(schema.clone()), vec![None; schema.types.len()]);
-        Self { schema, walker, xsi: Label::new(XSI), fingerprints }
+        Self { schema, walker, xsi: Xsi::new(), fingerprints }
     }
 }
 
@@ -36,18 +35,13 @@ impl Typer for XsdTyper {
 
     fn start(&mut self, element: &Element) -> Result<Option<Placement>> {
         let schema = &*self.schema;
-        let name = schema.names.find(&element.name.namespace, &element.name.local);
-        let child = match self.walker.take(name)? {
+        let child = match self.walker.take(element.name)? {
             Some(child) => child,
-            None => self.walker.take_stray(name)?.0,
+            None => self.walker.take_stray(element.name)?.0,
         };
         let type_id = (child.process != Process::Skip).then(|| {
-            let mut prefixed =
-                element.specifications().filter_map(|written| Some((written.name.prefix.as_ref()?, written)));
-            let chosen = prefixed.find(|(prefix, written)| {
-                written.name.local.as_str() == "type" && *element.namespace_of(prefix) == self.xsi
-            });
-            let chosen = chosen.and_then(|(_, written)| named_type(schema, element, written.value));
+            let [written, _] = self.xsi.attributes(element);
+            let chosen = written.and_then(|written| self.xsi.named_type(schema, element, written.value));
             chosen.unwrap_or(child.declaration.map_or(TypeId::ANY, |declaration| schema[declaration].type_id))
         });
         self.walker.enter(type_id);

@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
+use dtdsim_core::Result;
 use dtdsim_core::syntax::is_blank;
-use dtdsim_core::{Label, Result};
-use dtdsim_datatypes::{Datatype, Prefixes, Role, trim};
-use dtdsim_xml::dtd::Dtd;
+use dtdsim_datatypes::Prefixes;
 use dtdsim_xml::{Element, Place, Prolog};
 
 use super::attributes::AttributeJudge;
+use super::complaints;
 use super::selection::{Found, Selection};
+use super::values::ValueJudge;
 use super::walker::{Child, Walker};
-use super::{complaints, named_type};
-use crate::report::Ids;
-use crate::xsd::components::{Components, ElementId, Methods, Preset, TypeId};
-use crate::xsd::names::{Bindings, Symbol, XSI};
+use super::xsi::Xsi;
+use crate::xsd::components::{Components, Content, ElementId, TypeId};
+use crate::xsd::names::Bindings;
 use crate::xsd::wildcard::Process;
 use crate::{Allowed, Models, Report, Validator, quoted};
 
@@ -24,11 +24,12 @@ pub struct XsdValidator {
     attributes: AttributeJudge,
     values: ValueJudge,
     selection: Selection,
-    xsi: Label,
+    xsi: Xsi,
     open: Vec<OpenElement>,
-    /// The text of the innermost element, if that is kept, and the bindings that a QName in it needs.
+    /// The text of the innermost element, if that is kept.
     text: String,
-    bindings: Bindings,
+    /// Those that a QName in that text needs. They are kept until a tag changes them.
+    bindings: Option<Bindings>,
 }
 
 struct OpenElement {
@@ -38,6 +39,8 @@ struct OpenElement {
     text: TextRule,
     is_nil: bool,
     has_children: bool,
+    /// Whether its tag may bind a prefix.
+    binds: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,26 +52,45 @@ enum TextRule {
     Kept,
 }
 
+impl TextRule {
+    /// `is_wanted` says whether more than its type has a say in the text.
+    #[inline]
+    fn of(content: &Content, is_wanted: bool) -> Self {
+        match &content.value {
+            Some(simple) if is_wanted || !simple.datatype.allows_all() => Self::Kept,
+            None if content.is_mixed && is_wanted => Self::Kept,
+            None if !content.is_mixed && content.particle.is_some() => Self::Blank,
+            None if !content.is_mixed => Self::None,
+            _ => Self::Any,
+        }
+    }
+}
+
 impl XsdValidator {
     pub fn new(schema: Arc<Components>) -> Self {
         let (attributes, values, open, text, bindings) = Default::default();
         let (walker, selection) = (Walker::new(schema.clone()), Selection::new(&schema));
-        Self { schema, walker, attributes, values, selection, xsi: Label::new(XSI), open, text, bindings }
+        Self { schema, walker, attributes, values, selection, xsi: Xsi::new(), open, text, bindings }
     }
 
     /// Takes `element` as a child of the innermost element.
-    #[inline]
-    fn place(&mut self, name: Symbol, element: &Element, report: &mut Report) -> Result<Child> {
+    #[inline(always)]
+    fn place(&mut self, element: &Element, report: &mut Report) -> Result<Child> {
         let parent_is_nil = self.open.last_mut().is_some_and(|parent| {
             parent.has_children = true;
             parent.is_nil
         });
-        if !parent_is_nil && let Some(child) = self.walker.take(name)? {
+        if !parent_is_nil && let Some(child) = self.walker.take(element.name)? {
             return Ok(child);
         }
+        self.place_stray(element, parent_is_nil, report)
+    }
+
+    #[cold]
+    fn place_stray(&mut self, element: &Element, parent_is_nil: bool, report: &mut Report) -> Result<Child> {
         let (found, allowed) = complaints::instead_of_child(&self.schema, &self.walker, element);
         let allowed = if parent_is_nil { Allowed::phrase(NIL) } else { allowed };
-        let (child, is_news) = self.walker.take_stray(name)?;
+        let (child, is_news) = self.walker.take_stray(element.name)?;
         match (is_news, self.schema.names.is_known(&element.name.local)) {
             (true, true) => report.unexpected_element(&found, allowed),
             (true, false) => report.unknown_element(&found, allowed),
@@ -77,83 +99,14 @@ impl XsdValidator {
         Ok(child)
     }
 
-    /// The element's type and whether it is nil, by its declaration and its `xsi:` attributes.
-    #[inline]
-    fn assess(&self, child: Child, element: &Element, report: &mut Report) -> (TypeId, bool) {
-        let (schema, declaration) = (&*self.schema, child.declaration.map(|id| &self.schema[id]));
-        let declared = declaration.map_or(TypeId::ANY, |declaration| declaration.type_id);
-        let (mut chosen, mut is_nil) = (None, false);
-        for written in element.specifications() {
-            let (name, value) = (&written.name.qualified, written.value);
-            let is_xsi = || {
-                written.name.prefix.as_ref().is_some_and(|prefix| *element.namespace_of(prefix) == self.xsi)
-            };
-            match written.name.local.as_str() {
-                "type" if is_xsi() => chosen = Some(self.choose_type(child, name, value, element, report)),
-                "nil" if is_xsi() && declaration.is_some() => {
-                    is_nil = self.is_nil(child, name, value, report)
-                }
-                _ => {}
-            }
-        }
-        match declaration {
-            None if child.process == Process::Strict && chosen.is_none() => {
-                complaints::undeclared(schema, element, report)
-            }
-            Some(declaration) if declaration.is_abstract => {
-                complaints::abstract_element(schema, declaration, report);
-                return (chosen.flatten().unwrap_or(declared), is_nil);
-            }
-            _ => {}
-        }
-        // With a wrong xsi:type there is no telling what was meant, so the content is taken laxly.
-        let type_id = chosen.map_or(declared, |chosen| chosen.unwrap_or(TypeId::ANY));
-        if schema[type_id].is_abstract {
-            let detail =
-                format!("the type {} is abstract, so xsi:type must name another", schema[type_id].title);
-            report.add("abstract-type", None, &detail);
-            return (TypeId::ANY, is_nil);
-        }
-        (type_id, is_nil)
-    }
-
-    fn choose_type(
-        &self,
-        child: Child,
-        name: &Label,
-        value: &str,
-        element: &Element,
-        report: &mut Report,
-    ) -> Option<TypeId> {
-        let (schema, declaration) = (&*self.schema, child.declaration.map(|id| &self.schema[id]));
-        let (declared, blocked) = declaration.map_or((TypeId::ANY, Methods::NONE), |declaration| {
-            (declaration.type_id, declaration.blocked | schema[declaration.type_id].blocked)
-        });
-        let is_allowed = |id| schema.derives(id, declared, blocked);
-        let chosen = named_type(schema, element, value);
-        if !chosen.is_some_and(is_allowed) {
-            complaints::wrong_type(schema, name, value, is_allowed, report);
-        }
-        chosen
-    }
-
-    fn is_nil(&self, child: Child, name: &Label, value: &str, report: &mut Report) -> bool {
-        let Some(declaration) = child.declaration.map(|id| &self.schema[id]) else { return false };
-        let is_nil = matches!(trim(value), "true" | "1");
-        if !declaration.is_nillable {
-            report.add("nil", Some(name), &format!("found @{name}, but the element is not nillable"));
-        } else if is_nil && declaration.preset.as_ref().is_some_and(|preset| preset.is_fixed) {
-            report.add("nil", Some(name), "the element has a fixed value, so it cannot be nil");
-        }
-        is_nil
-    }
-
     /// Judges the text that was kept, or the default in its place. Gives it as a key's field if one wants it.
     fn judge_text(&mut self, open: &OpenElement, type_id: TypeId, report: &mut Report) -> Found {
         let preset = open.declaration.and_then(|id| self.schema[id].preset.as_ref());
         let (text, prefixes) = match preset {
-            Some(preset) if self.text.is_empty() && !open.has_children => (&preset.text, &preset.bindings),
-            _ => (&self.text, &self.bindings),
+            Some(preset) if self.text.is_empty() && !open.has_children => {
+                (&preset.text, &preset.bindings as &dyn Prefixes)
+            }
+            _ => (&self.text, self.bindings.as_ref().map_or(&() as &dyn Prefixes, |bindings| bindings)),
         };
         let Some(simple) = &self.schema[type_id].content.value else {
             if let Some(fixed) =
@@ -183,54 +136,40 @@ impl Validator for XsdValidator {
         self.walker.clear();
         self.selection.clear();
         self.open.clear();
+        self.bindings = None;
         self.values.ids.clear();
         self.values.dtd = prolog.dtd.clone();
         Ok(())
     }
 
     fn start(&mut self, element: &Element, report: &mut Report) -> Result<()> {
-        let name = self.schema.names.find(&element.name.namespace, &element.name.local);
-        let child = self.place(name, element, report)?;
+        let (child, binds) = (self.place(element, report)?, Bindings::may_change_at(element));
+        self.bindings.take_if(|_| binds);
         let mut open = OpenElement {
             declaration: child.declaration,
             type_id: None,
             text: TextRule::Any,
             is_nil: false,
             has_children: false,
+            binds,
         };
         if child.process != Process::Skip {
-            let (type_id, is_nil) = self.assess(child, element, report);
             let schema = &*self.schema;
+            let (type_id, is_nil) = self.xsi.assess(schema, child, element, report);
             let (own, declaration) = (&schema[type_id], child.declaration.map(|id| &schema[id]));
             self.attributes.judge(schema, type_id, element, &mut self.values, report);
-            self.selection.start(schema, name, declaration, own, element);
+            self.selection.start(schema, child.name, declaration, own, element);
 
             let has_preset = declaration.is_some_and(|declaration| declaration.preset.is_some());
             (open.type_id, open.is_nil) = (Some(type_id), is_nil);
-            open.text = match &own.content.value {
-                _ if is_nil => TextRule::None,
-                Some(simple)
-                    if has_preset || !simple.datatype.allows_all() || self.selection.wants_value() =>
-                {
-                    self.bindings.0.clear();
-                    if simple.datatype.needs_prefixes() {
-                        self.bindings.0.extend(
-                            element.namespaces_in_scope().map(|(prefix, uri)| (prefix.clone(), uri.clone())),
-                        );
-                    }
-                    TextRule::Kept
-                }
-                Some(_) => TextRule::Any,
-                None if own.content.is_mixed => {
-                    if has_preset {
-                        TextRule::Kept
-                    } else {
-                        TextRule::Any
-                    }
-                }
-                None if own.content.particle.is_some() => TextRule::Blank,
-                None => TextRule::None,
+            open.text = if is_nil {
+                TextRule::None
+            } else {
+                TextRule::of(&own.content, has_preset || self.selection.wants_value())
             };
+            if own.content.value.as_ref().is_some_and(|simple| simple.datatype.needs_prefixes()) {
+                self.bindings.get_or_insert_with(|| Bindings::at(element));
+            }
         }
         self.text.clear();
         self.walker.enter(open.type_id);
@@ -263,6 +202,7 @@ impl Validator for XsdValidator {
             };
             self.selection.end(&self.schema, &found, report);
         }
+        self.bindings.take_if(|_| open.binds);
         self.walker.leave();
     }
 
@@ -272,62 +212,5 @@ impl Validator for XsdValidator {
 
     fn has_id(&self, name: &str) -> bool {
         self.values.ids.has(name)
-    }
-}
-
-/// Judges the values of attributes and of text, and keeps the IDs among them.
-#[derive(Default)]
-pub(super) struct ValueJudge {
-    pub ids: Ids,
-    dtd: Arc<Dtd>,
-}
-
-impl ValueJudge {
-    /// `text` is that of `attribute`, or else of the innermost element.
-    #[inline]
-    pub fn judge(
-        &mut self,
-        datatype: &Datatype,
-        preset: Option<&Preset>,
-        text: &str,
-        prefixes: &dyn Prefixes,
-        attribute: Option<&Label>,
-        report: &mut Report,
-    ) {
-        if let Err(flaw) = datatype.check(text, prefixes) {
-            self.ids.excuse(text);
-            return report.wrong_value(attribute, text, complaints::allowed_values(flaw));
-        }
-        if let Some(fixed) = preset.filter(|preset| preset.is_fixed)
-            && (text != fixed.text || datatype.needs_prefixes())
-            && datatype.value(text, prefixes).ok() != datatype.value(&fixed.text, &fixed.bindings).ok()
-        {
-            report.wrong_value(attribute, text, Allowed::words([&fixed.text]));
-        }
-        if datatype.role().is_some() {
-            self.note_names(datatype, text, prefixes, attribute, report);
-        }
-    }
-
-    pub fn note_names(
-        &mut self,
-        datatype: &Datatype,
-        text: &str,
-        prefixes: &dyn Prefixes,
-        attribute: Option<&Label>,
-        report: &mut Report,
-    ) {
-        datatype.names(text, prefixes, &mut |role, name| match role {
-            Role::Id => self.ids.declare(name, attribute, report),
-            Role::IdRef => self.ids.refer(name, attribute, report),
-            Role::Entity if !self.dtd.has_unparsed_entity(name) => {
-                report.add(
-                    "unknown-entity",
-                    attribute,
-                    &format!("{} is no unparsed entity of the DTD", quoted(name)),
-                );
-            }
-            Role::Entity | Role::Notation => {}
-        });
     }
 }

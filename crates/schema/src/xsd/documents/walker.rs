@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use dtdsim_core::memo::Memo;
-use dtdsim_core::{Error, Result};
+use dtdsim_core::{Error, Label, Result};
+use dtdsim_xml::Name;
 
 use crate::xsd::components::{Components, ElementId, TypeId};
 use crate::xsd::content::{Match, Move, Readings, State, TooAmbiguous};
@@ -14,6 +15,7 @@ use crate::xsd::wildcard::Process;
 /// What the schema makes of a child, before its `xsi:type` is looked at.
 #[derive(Clone, Copy, Debug)]
 pub struct Child {
+    pub name: Symbol,
     pub declaration: Option<ElementId>,
     pub process: Process,
     /// How many earlier positions of the parent's model it could match.
@@ -27,6 +29,13 @@ struct Step {
     child: Child,
     /// Where it leads, and whether the content may end there, if no counter has a say.
     plainly: Option<(State, bool)>,
+}
+
+#[derive(Clone)]
+struct Shortcut {
+    namespace: Label,
+    child: Child,
+    plain: (State, bool),
 }
 
 struct Frame {
@@ -45,6 +54,8 @@ pub struct Walker {
     /// Where in `steps` those from a state by a name lie. They are worked out as documents take them.
     known: Memo<(TypeId, State, Symbol), (u32, u32)>,
     steps: Vec<Step>,
+    /// The plain steps to declared elements once more, by local name, which spares finding the symbol.
+    shortcuts: Memo<(TypeId, State, Label), Shortcut>,
     frames: Vec<Frame>,
     readings: Vec<Readings>,
     spare: Vec<Readings>,
@@ -52,8 +63,8 @@ pub struct Walker {
 
 impl Walker {
     pub fn new(schema: Arc<Components>) -> Self {
-        let (known, steps, frames, readings, spare) = Default::default();
-        Self { schema, known, steps, frames, readings, spare }
+        let (known, steps, shortcuts, frames, readings, spare) = Default::default();
+        Self { schema, known, steps, shortcuts, frames, readings, spare }
     }
 
     pub fn clear(&mut self) {
@@ -62,16 +73,35 @@ impl Walker {
     }
 
     /// Takes a child of the innermost element. Nothing changes if it is not allowed there.
-    #[inline]
-    pub fn take(&mut self, name: Symbol) -> Result<Option<Child>> {
+    #[inline(always)]
+    pub fn take(&mut self, name: &Name) -> Result<Option<Child>> {
+        if let Some(frame) = self.frames.last_mut()
+            && let (Some(id), Some((state, _))) = (frame.type_id, frame.plain)
+            && let probe = (id, state, &name.local)
+            && let Some(shortcut) = self.shortcuts.recent(&probe, |key| (key.0, key.1, &key.2) == probe)
+            && shortcut.namespace == name.namespace
+        {
+            (frame.plain, frame.is_lost, frame.stray) = (Some(shortcut.plain), false, None);
+            return Ok(Some(shortcut.child));
+        }
+        self.take_slowly(name)
+    }
+
+    #[inline(never)]
+    fn take_slowly(&mut self, written: &Name) -> Result<Option<Child>> {
+        let name = self.schema.names.find(&written.namespace, &written.local);
         let Some(frame) = self.frames.last() else { return Ok(Some(self.global(name, Process::Strict, 0))) };
         let Some(type_id) = frame.type_id else { return Ok(Some(self.global(name, Process::Skip, 0))) };
         if let Some((state, _)) = frame.plain
             && let steps = self.steps_from(type_id, state, name)
-            && let [Step { child, plainly: plain @ Some(_), .. }] = self.steps[steps]
+            && let [Step { child, plainly: Some(plain), .. }] = self.steps[steps]
             && let Some(frame) = self.frames.last_mut()
         {
-            (frame.plain, frame.is_lost, frame.stray) = (plain, false, None);
+            (frame.plain, frame.is_lost, frame.stray) = (Some(plain), false, None);
+            let key = (type_id, state, written.local.clone());
+            if child.declaration.is_some() && self.shortcuts.get(&key).is_none() {
+                self.shortcuts.insert(key, Shortcut { namespace: written.namespace.clone(), child, plain });
+            }
             return Ok(Some(child));
         }
         self.with_readings(type_id, |walker, readings| walker.take_by_readings(type_id, name, readings))
@@ -162,7 +192,7 @@ impl Walker {
     fn child(&self, matched: Match, name: Symbol, occurrence: u32) -> Child {
         match matched {
             Match::Element(element) => {
-                Child { declaration: Some(element), process: Process::Strict, occurrence }
+                Child { name, declaration: Some(element), process: Process::Strict, occurrence }
             }
             Match::Any(wildcard) => self.global(name, wildcard.process, occurrence),
         }
@@ -171,14 +201,15 @@ impl Walker {
     fn global(&self, name: Symbol, process: Process, occurrence: u32) -> Child {
         let declaration =
             (process != Process::Skip).then(|| self.schema.global_elements.get(&name).copied()).flatten();
-        Child { declaration, process, occurrence }
+        Child { name, declaration, process, occurrence }
     }
 
     /// Takes a child that is not allowed where it stands: at the first position that it matches, or else
     /// by any declaration of its name. Also says whether it is a fault of its own, which it is not if the
     /// model names it and the child before it was out of place too.
     #[cold]
-    pub fn take_stray(&mut self, name: Symbol) -> Result<(Child, bool)> {
+    pub fn take_stray(&mut self, written: &Name) -> Result<(Child, bool)> {
+        let name = self.schema.names.find(&written.namespace, &written.local);
         let (schema, undeclared) = (self.schema.clone(), self.global(name, Process::Lax, 0));
         let Some(Frame { type_id: Some(type_id), is_lost, stray, .. }) = self.frames.last_mut() else {
             return Ok((undeclared, true));

@@ -1,6 +1,5 @@
 //! Following `include`, `import` and `redefine` until every document of a schema is read.
 
-use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 
 use dtdsim_core::{Error, ErrorKind, Label, Location, Result};
@@ -8,7 +7,7 @@ use dtdsim_files::{ExternalId, Resolver, Resource, has_extension};
 use dtdsim_xml::Parser;
 use dtdsim_xml::dtd::{DtdLibrary, DtdPolicy};
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::Xxh3Default;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::tree::{Node, TreeBuilder};
 use super::{Document, Place, Remarks, Tag};
@@ -66,23 +65,27 @@ impl Sources {
     pub fn fingerprint(&self) -> u64 {
         let mut digests: Vec<_> = self.documents.iter().map(digest).collect();
         digests.sort_unstable();
-        digests.iter().fold(0, |all, digest| xxhash_rust::xxh3::xxh3_64_with_seed(&digest.to_le_bytes(), all))
+        digests.iter().fold(0, |all, digest| xxh3_64_with_seed(&digest.to_le_bytes(), all))
     }
 }
 
 fn digest(document: &Document) -> u64 {
-    let (mut hasher, mut pending) = (Xxh3Default::new(), vec![&document.root]);
-    document.target.as_str().hash(&mut hasher);
-    while let Some(node) = pending.pop() {
-        (node.tag, node.children.len() as u32).hash(&mut hasher);
-        node.attributes
-            .iter()
-            .filter(|(name, _)| *name != "schemaLocation")
-            .for_each(|pair| pair.hash(&mut hasher));
-        node.bindings.0.iter().for_each(|(_, uri)| uri.as_str().hash(&mut hasher));
-        pending.extend(&node.children);
+    let (mut spelling, mut pending) = (document.target.to_string(), vec![(&document.root, &[][..])]);
+    while let Some((node, outer_bindings)) = pending.pop() {
+        let bindings = node.bindings.all();
+        let new_bindings =
+            bindings.iter().take(if std::ptr::eq(bindings, outer_bindings) { 0 } else { usize::MAX });
+        let attributes = node.attributes().filter(|&(name, _)| name != "schemaLocation");
+        // No XML text holds these control characters.
+        spelling.extend(["\u{1}", node.tag, "\u{1}", itoa::Buffer::new().format(node.children.len())]);
+        for (name, value) in
+            new_bindings.map(|(prefix, uri)| (prefix.as_str(), uri.as_str())).chain(attributes)
+        {
+            spelling.extend(["\u{2}", name, "\u{2}", value]);
+        }
+        pending.extend(node.children.iter().map(|child| (child, bindings)));
     }
-    hasher.finish()
+    xxh3_64(spelling.as_bytes())
 }
 
 /// Finds the schema document that `base` names by its `address`, or else by its `namespace` in the catalogs.

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use dtdsim_core::Label;
+
 /// Each shape's name, attributes and children. The name is a tag, and after a `/` where it stands.
 ///
 /// An attribute with `!` is required. Children are slots in order, each of alternatives, with `?` for
@@ -78,7 +80,7 @@ const ABBREVIATIONS: [(&str, &str); 5] = [
 ];
 
 pub(super) struct Shape {
-    pub tag: String,
+    pub tag: Label,
     /// Each attribute, and whether it is required.
     pub attributes: Vec<(&'static str, bool)>,
     slots: Vec<Slot>,
@@ -132,9 +134,9 @@ impl Filling {
     }
 
     /// Takes a child, if it may come here.
-    pub fn take(&mut self, tag: &str) -> Option<Self> {
+    pub fn take(&mut self, tag: &Label) -> Option<Self> {
         let (at, slot, shape) = self.open_slots().find_map(|(at, slot)| {
-            Some((at, slot, slot.shapes.iter().map(|&shape| &SHAPES[shape]).find(|shape| shape.tag == tag)?))
+            Some((at, slot, slot.shapes.iter().map(|&shape| &SHAPES[shape]).find(|shape| shape.tag == *tag)?))
         })?;
         self.next_slot = match slot.mark {
             Some('*') => at,
@@ -151,6 +153,6 @@ impl Filling {
     /// The tags that may come next, other than `annotation`.
     pub fn expected(&self) -> Vec<String> {
         let tags = self.open_slots().flat_map(|(_, slot)| &slot.shapes).map(|&shape| &SHAPES[shape].tag);
-        tags.filter(|tag| *tag != "annotation").cloned().collect()
+        tags.map(Label::to_string).filter(|tag| tag != "annotation").collect()
     }
 }

@@ -61,6 +61,7 @@ impl<'d> Tag<'d> {
     }
 
     /// An attribute's value, without white space at its ends.
+    #[inline]
     pub fn get(self, attribute: &str) -> Option<&'d str> {
         self.node.text(attribute).map(trim)
     }
@@ -97,7 +98,7 @@ impl<'d> Tag<'d> {
     /// The name of a local declaration, which has a namespace if `form` or the schema's `default` says so.
     pub fn local_name(self, default: &str, names: &mut Names) -> Result<Symbol> {
         let is_qualified = self.is_qualified("form")?.or(Self::root(self.document).is_qualified(default)?);
-        let absent = Label::default();
+        let absent = names.absent();
         Ok(names.add(if is_qualified == Some(true) { &self.document.target } else { &absent }, self.name()))
     }
 
@@ -160,7 +161,7 @@ impl<'d> Tag<'d> {
         if !is_local_name(local) || written.starts_with(':') {
             return Err(self.fault(SYNTAX, format!("\"{written}\" is no qualified name")));
         }
-        let absent = Label::default();
+        let absent = names.absent();
         let uri = match self.node.bindings.uri(prefix) {
             Some(uri) => uri,
             None if !prefix.is_empty() => {

@@ -2,11 +2,12 @@
 
 use dtdsim_core::prose::{nearest_hint, one_of};
 use dtdsim_core::remark::RemarkKind;
-use dtdsim_core::syntax::{is_blank, is_name_char};
-use dtdsim_core::{Error, Label, Location, Result};
+use dtdsim_core::syntax::is_blank;
+use dtdsim_core::{Error, Location, Result};
 use dtdsim_datatypes::{Datatype, is_local_name, is_uri, trim};
 use dtdsim_xml::{Attribute, Element, Handler, Place};
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::shape::Filling;
 use super::{Remarks, fault, version};
@@ -20,16 +21,28 @@ pub const SYNTAX: &str = "schema-syntax";
 pub struct Node {
     pub tag: &'static str,
     pub line: u32,
-    pub attributes: Vec<(&'static str, Box<str>)>,
-    /// The default namespace, and those of the prefixes in its attributes' values.
+    /// Each name, and where its value ends in `values`.
+    attributes: SmallVec<[(&'static str, usize); 4]>,
+    values: String,
     pub bindings: Bindings,
     pub children: Vec<Node>,
 }
 
 impl Node {
+    #[inline]
+    pub fn attributes(&self) -> impl Iterator<Item = (&str, &str)> {
+        let mut start = 0;
+        self.attributes
+            .iter()
+            .map(move |&(name, end)| (name, &self.values[std::mem::replace(&mut start, end)..end]))
+    }
+
     /// An attribute's value, as written.
+    #[inline]
     pub fn text(&self, name: &str) -> Option<&str> {
-        self.attributes.iter().find(|(own, _)| *own == name).map(|(_, value)| &**value)
+        let at = self.attributes.iter().position(|(own, _)| *own == name)?;
+        let start = at.checked_sub(1).map_or(0, |before| self.attributes[before].1);
+        Some(&self.values[start..self.attributes[at].1])
     }
 }
 
@@ -70,7 +83,7 @@ impl<'b> TreeBuilder<'b> {
             return (is_xsd && tag == "schema").then(Filling::of_root).ok_or_else(wrong_root);
         };
         let parent = parent.tag;
-        is_xsd.then(|| filling.take(tag)).flatten().ok_or_else(|| {
+        is_xsd.then(|| filling.take(&element.name.local)).flatten().ok_or_else(|| {
             if is_xsd && version::is_new_child(parent, tag) {
                 return (version::RULE, format!("<{tag}> in <{parent}> {}", version::UNSUPPORTED));
             }
@@ -85,15 +98,19 @@ impl<'b> TreeBuilder<'b> {
     fn node(&mut self, element: &Element, filling: &Filling) -> Result<Node, (&'static str, String)> {
         let (tag, allowed) = (filling.shape.tag.as_str(), &filling.shape.attributes);
         let line = element.line().try_into().unwrap_or(u32::MAX);
-        let mut node =
-            Node { tag, line, attributes: Vec::new(), bindings: Bindings::default(), children: Vec::new() };
+        let bindings = match self.open.last() {
+            Some((parent, _)) if !Bindings::may_change_at(element) => parent.bindings.clone(),
+            _ => self.new_bindings(element),
+        };
+        let (attributes, values, children) = Default::default();
+        let mut node = Node { tag, line, attributes, values, bindings, children };
         for Attribute { name, value } in element.attributes() {
             let (namespace, local) = (name.namespace.as_str(), name.local.as_str());
             match allowed.iter().find(|(own, _)| *own == name.qualified.as_str()) {
                 Some(&(name, _)) => {
                     self.check_value(tag, line, name, trim(&value))?;
-                    capture_bindings(element, name, &value, &mut node.bindings);
-                    node.attributes.push((name, value.into()));
+                    node.values.push_str(&value);
+                    node.attributes.push((name, node.values.len()));
                 }
                 None if (namespace, local) == (XML, "lang") => {
                     self.check_value(tag, line, "xml:lang", trim(&value))?
@@ -117,6 +134,13 @@ impl<'b> TreeBuilder<'b> {
         }
     }
 
+    /// Each counts against the limit as an element does.
+    fn new_bindings(&mut self, element: &Element) -> Bindings {
+        let bindings = Bindings::at(element);
+        *self.room = self.room.saturating_sub(bindings.all().len());
+        bindings
+    }
+
     /// Checks names, and the values that nothing reads later. A fault in those does no harm.
     fn check_value(
         &mut self,
@@ -138,20 +162,6 @@ impl<'b> TreeBuilder<'b> {
         };
         self.remarks.breach(self.location(line.into()), SYNTAX, cause);
         Ok(())
-    }
-}
-
-fn capture_bindings(element: &Element, attribute: &str, value: &str, bindings: &mut Bindings) {
-    if matches!(attribute, "name" | "minOccurs" | "maxOccurs" | "id" | "use" | "source") {
-        return;
-    }
-    let before_colons = value.split_inclusive(':').filter_map(|part| part.strip_suffix(':'));
-    let prefixes = before_colons.filter_map(|part| part.rsplit(|c| !is_name_char(c)).next());
-    for prefix in prefixes.chain([""]).map(Label::new) {
-        let uri = element.namespace_of(&prefix);
-        if !uri.as_str().is_empty() && bindings.uri(prefix.as_str()).is_none() {
-            bindings.0.push((prefix, uri.clone()));
-        }
     }
 }
 

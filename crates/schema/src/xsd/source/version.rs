@@ -37,6 +37,9 @@ pub fn is_new_type(name: &str) -> bool {
 
 /// Whether its `vc:` attributes hide `element` from a processor of XSD 1.0 (XSD 1.1, section 4.2.2).
 pub fn is_hidden(element: &Element) -> bool {
+    if element.specifications().all(|written| written.name.prefix.is_none()) {
+        return false;
+    }
     let mut conditions =
         element.attributes().filter(|attribute| attribute.name.namespace.as_str() == VERSIONING);
     conditions.any(|condition| {

@@ -1,5 +1,7 @@
 //! What a schema is made of, once its references are resolved (part 1, section 3).
 
+mod particles;
+
 use std::collections::BTreeSet;
 use std::ops::{BitOr, Index};
 use std::sync::{Arc, OnceLock};
@@ -8,14 +10,12 @@ use dtdsim_core::Label;
 use dtdsim_datatypes::Datatype;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::particles::{Compositor, Group, Particle, Term, UNBOUNDED};
 use super::content::Model;
 use super::names::{Bindings, Names, Symbol};
 use super::source::Place;
 use super::wildcard::Wildcard;
 use super::xpath::Path;
-
-/// The `maxOccurs` that has no bound. A greater one is taken as it, since no document could tell.
-pub const UNBOUNDED: u64 = u64::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TypeId(pub u32);
@@ -125,84 +125,6 @@ pub struct Content {
 pub struct Simple {
     pub id: TypeId,
     pub datatype: Arc<Datatype>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Particle {
-    pub min: u64,
-    pub max: u64,
-    pub term: Term,
-    pub at: Place,
-}
-
-#[derive(Clone, Debug)]
-pub enum Term {
-    Element(ElementId),
-    Any(Arc<Wildcard>),
-    Group(Arc<Group>),
-}
-
-#[derive(Debug)]
-pub struct Group {
-    pub compositor: Compositor,
-    pub particles: Vec<Particle>,
-    /// How many particles it has when written out, and how deep they lie.
-    pub size: usize,
-    pub depth: usize,
-    pub is_emptiable: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Compositor {
-    Sequence,
-    Choice,
-    All,
-}
-
-impl Compositor {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Sequence => "sequence",
-            Self::Choice => "choice",
-            Self::All => "all",
-        }
-    }
-}
-
-impl Group {
-    pub fn new(compositor: Compositor, particles: Vec<Particle>) -> Self {
-        let groups = || particles.iter().filter_map(Particle::group);
-        let size = particles.len() + groups().map(|group| group.size).sum::<usize>();
-        let depth = 1 + groups().map(|group| group.depth).max().unwrap_or(0);
-        let is_emptiable = match compositor {
-            Compositor::Choice => particles.iter().any(Particle::is_emptiable),
-            Compositor::Sequence | Compositor::All => particles.iter().all(Particle::is_emptiable),
-        };
-        Self { compositor, particles, size, depth, is_emptiable }
-    }
-}
-
-impl Particle {
-    pub fn once(term: Term, at: Place) -> Self {
-        Self { min: 1, max: 1, term, at }
-    }
-
-    pub fn group(&self) -> Option<&Group> {
-        if let Term::Group(group) = &self.term { Some(group) } else { None }
-    }
-
-    fn has_wildcard(&self) -> bool {
-        matches!(self.term, Term::Any(_))
-            || self.group().is_some_and(|group| group.particles.iter().any(Self::has_wildcard))
-    }
-
-    pub fn is_all(&self) -> bool {
-        self.group().is_some_and(|group| group.compositor == Compositor::All)
-    }
-
-    pub fn is_emptiable(&self) -> bool {
-        self.min == 0 || self.group().is_some_and(|group| group.is_emptiable)
-    }
 }
 
 impl Content {
