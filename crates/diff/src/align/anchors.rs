@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::Side;
-use super::pairing::{Pair, Pairing, unique_pairs};
+use super::pairing::{Pair, Pairing};
 use crate::document::Node;
+use crate::sequence::unique_pairs;
 
 /// A lighter subtree, such as `<hi>so</hi>`, may turn up in two unrelated places by chance.
 const LIGHTEST_ANCHOR: u32 = 8;
@@ -43,9 +44,15 @@ pub fn pair_unique_children<'d>(pairing: &mut Pairing<'d>, parents: Pair<'d>) {
     if strides.iter().flatten().all(|stride| stride.siblings == 1) {
         let named =
             |side| children(side).filter(|child| child.is_element()).map(|child| (child.name().key, child));
-        for pair in unique_pairs(Side::BOTH.map(named)).filter(|&pair| !have_other_identifiers(pair)) {
-            pairing.pair(pair);
-        }
+        let are_free = |&[a, b]: &Pair| pairing.is_free(Side::A, a) && pairing.is_free(Side::B, b);
+        let pairs = Vec::from_iter(unique_pairs(Side::BOTH.map(named)).filter(are_free));
+        let count_free = |side| named(side).filter(|&(_, child)| pairing.is_free(side, child)).count();
+        // With other children unaccounted for, one of the two may be a wrapper of the same name.
+        let are_all = Side::BOTH.map(count_free) == [pairs.len(); 2];
+        let is_sure = |&pair: &Pair| {
+            !have_other_identifiers(pair) && (are_all || pair.iter().all(|node| node.is_leaf()))
+        };
+        pairs.into_iter().filter(is_sure).for_each(|pair| _ = pairing.pair(pair));
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Side;
 use super::pairing::{Pair, Pairing};
 use crate::document::Node;
-use crate::sequence::{self, Ranges};
+use crate::sequence;
 
 /// A shorter run of identical children, by weight, may be a coincidence.
 const LIGHTEST_RUN: u32 = 64;
@@ -19,7 +19,9 @@ pub fn pair_runs<'d>(pairing: &mut Pairing<'d>, size: usize) {
             continue;
         }
         let children = parents.map(|parent| Vec::from_iter(parent.children()));
-        let differences = differences(&children);
+        let [a_hashes, b_hashes] =
+            children.each_ref().map(|children| children.iter().map(|node| node.hash()));
+        let differences = sequence::differences(a_hashes, b_hashes);
         let runs = sequence::common_runs(&differences, [children[0].len(), children[1].len()]);
         let common: usize = runs.iter().map(|[a, _]| a.len()).sum();
         if 2 * common >= children[0].len().min(children[1].len()) {
@@ -37,40 +39,6 @@ pub fn pair_runs<'d>(pairing: &mut Pairing<'d>, size: usize) {
             if a.clone().count() == b.clone().count() {
                 searched.extend(a.zip(b).map(Pair::from));
             }
-        }
-    }
-}
-
-/// Where two lists of nodes differ. Long lists that are mostly the same are compared in one pass: after each
-/// mismatch, only as much is given to the general algorithm as it takes to fall into step again.
-fn differences([a, b]: &[Vec<Node>; 2]) -> Vec<Ranges> {
-    const FIRST_LOOK: usize = 256;
-    /// This many equal nodes in a row show that the lists are in step.
-    const IN_STEP: usize = 32;
-
-    let mut found = Vec::new();
-    let (mut at, mut look) = ([0, 0], FIRST_LOOK);
-    loop {
-        let equal = a[at[0]..].iter().zip(&b[at[1]..]).take_while(|(a, b)| a.hash() == b.hash()).count();
-        at = at.map(|at| at + equal);
-        let rests = [&a[at[0]..], &b[at[1]..]];
-        let seen = rests.map(|rest| &rest[..rest.len().min(look)]);
-        let [a_hashes, b_hashes] = seen.map(|seen| seen.iter().map(|node| node.hash()));
-        let nearby = sequence::differences(a_hashes, b_hashes);
-        let shifted =
-            |ranges: &Ranges| [0, 1].map(|side| at[side] + ranges[side].start..at[side] + ranges[side].end);
-        if rests.iter().all(|rest| rest.len() <= look) {
-            found.extend(nearby.iter().map(shifted));
-            return found;
-        }
-        let runs = sequence::common_runs(&nearby, seen.map(<[Node]>::len));
-        match runs.iter().find(|[run, _]| run.len() >= IN_STEP) {
-            Some(run) => {
-                let is_earlier = |ranges: &&Ranges| ranges[0].end <= run[0].start;
-                found.extend(nearby.iter().take_while(is_earlier).map(shifted));
-                (at, look) = (shifted(run).map(|run| run.end), FIRST_LOOK);
-            }
-            None => look *= 4,
         }
     }
 }

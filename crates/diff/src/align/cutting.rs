@@ -37,12 +37,43 @@ pub fn at_anchors([a, b]: [&[Unit]; 2]) -> Vec<Ranges> {
     let mut start = [0, 0];
     let mut stretches = Vec::new();
     for [i, j] in anchors.into_iter().chain([[a.len()..a.len(), b.len()..b.len()]]) {
-        if start[0] < i.start && start[1] < j.start {
+        if start[0] < i.start || start[1] < j.start {
             stretches.push([start[0]..i.start, start[1]..j.start]);
         }
         start = [i.end, j.end];
     }
     stretches
+}
+
+/// Where a few anchors part a surplus of nodes on one side from a surplus on the other, it may be the
+/// anchors that moved. This joins such `stretches`, and gives only the joined ones.
+pub fn across_doubtful_anchors([a, b]: [&[Unit]; 2], stretches: &[Ranges]) -> Vec<Ranges> {
+    struct Group {
+        ranges: Ranges,
+        /// How many more outermost free nodes the first side has.
+        surplus: isize,
+        is_joined: bool,
+    }
+    let count =
+        |units: &[Unit]| units.iter().filter(|unit| unit.depth == 0 && unit.is_free_node()).count() as isize;
+    let mut groups: Vec<Group> = Vec::new();
+    for [i, j] in stretches.iter().cloned() {
+        let mut group =
+            Group { surplus: count(&a[i.clone()]) - count(&b[j.clone()]), ranges: [i, j], is_joined: false };
+        let outweighs_anchors = |last: &Group, next: &Group| {
+            let anchors = next.ranges[0].start - last.ranges[0].end;
+            last.surplus * next.surplus < 0
+                && last.surplus.unsigned_abs().min(next.surplus.unsigned_abs()) > anchors
+        };
+        while let Some(last) = groups.pop_if(|last| outweighs_anchors(last, &group)) {
+            let ranges = [0, 1].map(|side| last.ranges[side].start..group.ranges[side].end);
+            group = Group { ranges, surplus: last.surplus + group.surplus, is_joined: true };
+        }
+        if group.surplus != 0 || group.is_joined {
+            groups.push(group);
+        }
+    }
+    groups.into_iter().filter(|group| group.is_joined).map(|group| group.ranges).collect()
 }
 
 /// Pieces of about `window` units a side. Cuts fall where the two preorders agree, as near to the top of

@@ -18,6 +18,8 @@ pub struct Gap<'d> {
     pub texts: Vec<(Node<'d>, Range<usize>)>,
     /// The nodes that start in it, outside those that are passed over.
     pub nodes: Vec<Node<'d>>,
+    /// The nodes that end in it, outside those that are passed over.
+    pub closed: Vec<Node<'d>>,
     /// The node that stays and ends it, unless it is the last.
     pub end: Option<Node<'d>>,
 }
@@ -38,11 +40,12 @@ impl<'d> Gap<'d> {
         self.first = walk.next_node();
         self.texts.clear();
         self.nodes.clear();
+        self.closed.clear();
         self.end = None;
         while let Some(step) = walk.next() {
             match step {
                 Step::Text(parent, span) => self.texts.push((parent, span)),
-                Step::Close(_) => {}
+                Step::Close(node) => self.closed.push(node),
                 Step::Open(node) => {
                     match fates[node.id()] {
                         Fate::Stays => {

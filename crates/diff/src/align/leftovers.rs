@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::pairing::{Pairing, unique_pairs};
+use super::pairing::Pairing;
 use super::{Fate, Side};
 use crate::document::{Node, Step};
+use crate::sequence::unique_pairs;
 use crate::{hash, words};
 
 /// How much of their content, by Dice's coefficient, a deleted and an inserted subtree share if they are one.
@@ -14,7 +15,7 @@ const LEAST_LIKENESS: f64 = 2.0 / 3.0;
 /// One shared word is no evidence.
 const FEWEST_SHARED: usize = 2;
 /// A lighter subtree within a deleted or inserted one is not looked for elsewhere.
-const LIGHTEST_PART: u32 = 4;
+const LIGHTEST_PART: u32 = 2;
 /// The steps that may be spent on comparing subtrees that are not identical.
 const EFFORT: usize = 20_000_000;
 
@@ -56,9 +57,12 @@ fn pair_with_parts(pairing: &mut Pairing, fates: &[Vec<Fate>; 2]) -> bool {
     pairs.into_iter().filter(|&pair| pairing.pair(pair)).count() > 0
 }
 
+/// An inserted subtree, with its [`contents`] once they are needed.
+type Candidate<'d> = (Node<'d>, Option<Vec<u64>>);
+
 /// The subtrees of one name that are much alike, the likest first.
 fn alike<'d>(deleted: &[Node<'d>], inserted: &[Node<'d>]) -> Vec<[Node<'d>; 2]> {
-    let mut namesakes: FxHashMap<u64, Vec<(Node, Option<Vec<u64>>)>> = FxHashMap::default();
+    let mut namesakes: FxHashMap<u64, Vec<Candidate>> = FxHashMap::default();
     inserted.iter().for_each(|&b| namesakes.entry(b.name().key).or_default().push((b, None)));
     let mut found = Vec::new();
     let mut effort = 0;

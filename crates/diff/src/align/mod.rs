@@ -6,18 +6,20 @@
 //! 2. `anchors`: subtrees that each document has exactly once.
 //! 3. `overlap`: elements that share most of their rare phrases and attributes; and identifiers.
 //! 4. `region`: what is left within each pair, by exact tree edit distance over elements and words.
-//! 5. `leftovers`: a deleted subtree and an inserted one that are much alike.
+//! 5. `overlap` again, and `leftovers`: a deleted subtree and an inserted one that are much alike.
 //!
 //! Then `fate` says which pairs moved, and which unpaired elements merely wrap what stays. Any pairing
 //! gives a correct list of changes, so these steps decide only how short and natural it is.
 
 mod anchors;
 mod bulk;
+mod clues;
 mod cutting;
 mod fate;
 mod gap;
 mod kernel;
 mod leftovers;
+mod mapping;
 mod overlap;
 mod pairing;
 mod region;
@@ -99,11 +101,16 @@ impl<'d> Alignment<'d> {
         }
         bulk::pair_runs(&mut pairing, sizes.bulk);
         anchors::pair_unique_subtrees(&mut pairing);
-        overlap::pair_by_content(&mut pairing);
+        let overlap = overlap::Overlap::new(&pairing);
+        overlap.iter().for_each(|overlap| overlap.pair_the_plain(&mut pairing));
         let mut regions = region::Regions::new(sizes.window, cancellation.clone())?;
         regions.solve_pending(&mut pairing)?;
 
         let mut fates = fate::settle(&pairing);
+        if overlap.is_some_and(|overlap| overlap.pair_the_rest(&mut pairing, &fates)) {
+            regions.solve_pending(&mut pairing)?;
+            fates = fate::settle(&pairing);
+        }
         if leftovers::pair_moved(&mut pairing, &fates) {
             regions.solve_pending(&mut pairing)?;
             fates = fate::settle(&pairing);

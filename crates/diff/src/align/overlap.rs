@@ -1,219 +1,146 @@
-//! Pairing elements by the content that they share, wherever they are.
+//! Pairing elements by the clues that they share, wherever they are.
 //!
-//! A *clue* is an attribute, or a word with the one before it. One that each document has exactly once
-//! links two places, as does a pair that is already made. One that the other document lacks counts against
-//! every pair, and one that is repeated counts for nothing. Two elements are alike by Dice's coefficient:
-//! twice the clues that link them, over all the clues in both.
+//! Two elements are alike by Dice's coefficient: twice the clues that link them, over all the clues in both.
 
-use rustc_hash::FxHashMap;
-
+use super::clues::{self, Clues};
 use super::pairing::{Pair, Pairing};
-use super::{Side, anchors};
+use super::{Fate, Side, anchors};
 use crate::document::{Node, NodeId};
-use crate::{hash, words};
 
 /// Elements this alike are a pair whatever their names and identifiers say.
 const SURE: f32 = 0.75;
 /// Elements of one name are a pair if most of their clues link them.
 const LIKELY: f32 = 0.5;
+/// The share of some links that counts as all of them, since a few arise by chance.
+const NEARLY_ALL: f32 = 0.85;
 /// Fewer links may be chance.
 const FEWEST_LINKS: f32 = 4.0;
-/// A large element is judged by this many of its clues.
-const SAMPLES: usize = 64;
 /// How far above the middle of its links an element's partner is looked for.
 const HIGHEST_CLIMB: usize = 32;
 
-pub fn pair_by_content(pairing: &mut Pairing) {
-    if Side::BOTH.iter().any(|&side| pairing.free(side).next().is_none()) {
-        return;
-    }
-    let clues = link(pairing);
-    let mut is_claimed = pairing.documents.map(|document| vec![false; document.node_count()]);
-    for proposal in proposals(pairing, &clues).into_iter().filter(|found| found.likeness >= SURE) {
-        let [a, b] = proposal.pair;
-        (is_claimed[0][a.id()], is_claimed[1][b.id()]) = (true, true);
-        proposal.accept(pairing);
-    }
-    // Identifiers yield to content, since an insertion may have renumbered them.
-    for pair @ [a, b] in anchors::with_same_identifier(pairing) {
-        if !is_claimed[0][a.id()] && !is_claimed[1][b.id()] {
-            pairing.pair(pair);
-        }
-    }
-    proposals(pairing, &clues).into_iter().for_each(|proposal| proposal.accept(pairing));
+pub struct Overlap {
+    clues: [Clues; 2],
 }
 
 struct Proposal<'d> {
     pair: Pair<'d>,
     likeness: f32,
     links: f32,
+    /// Whether neither has links that lead elsewhere.
+    is_exclusive: bool,
+    /// Whether the links all lie in one child, which may have moved by itself.
+    rests_on_one_child: bool,
 }
 
 impl Proposal<'_> {
-    fn accept(self, pairing: &mut Pairing) {
+    fn is_good(&self) -> bool {
         let [a, b] = self.pair;
-        if self.links >= FEWEST_LINKS && (self.likeness >= SURE || a.name().local == b.name().local) {
-            pairing.pair(self.pair);
-        }
+        self.links >= FEWEST_LINKS && (self.likeness >= SURE || a.name().local == b.name().local)
+    }
+
+    /// Whether it holds whatever the places of the two may say.
+    fn is_plain(&self) -> bool {
+        self.is_good() && self.is_exclusive && !self.rests_on_one_child
     }
 }
 
-/// The free nodes that are each other's best candidates.
-fn proposals<'d>(pairing: &Pairing<'d>, clues: &[Clues; 2]) -> Vec<Proposal<'d>> {
-    let mut samples = Vec::new();
-    let mut mutual = |a: Node<'d>| {
-        let proposal =
-            best_for(pairing, clues, Side::A, a, &mut samples).filter(|found| found.likeness >= LIKELY)?;
-        let answer = best_for(pairing, clues, Side::B, proposal.pair[1], &mut samples)?;
-        (answer.pair[1].id() == a.id()).then_some(proposal)
-    };
-    pairing.free(Side::A).filter_map(&mut mutual).collect()
-}
-
-/// `node` with its best candidate: among the free nodes that hold most of its links, the one most like it.
-/// One of the same name comes before any other.
-fn best_for<'d>(
-    pairing: &Pairing<'d>,
-    clues: &[Clues; 2],
-    side: Side,
-    node: Node<'d>,
-    samples: &mut Vec<(NodeId, f32)>,
-) -> Option<Proposal<'d>> {
-    let (own, other) = (&clues[side as usize], &clues[side.other() as usize]);
-    own.sample(node, samples);
-    let linked: f32 = samples.iter().map(|&(_, weight)| weight).sum();
-    let mut passed = 0.0;
-    let &(middle, _) = samples.iter().find(|&&(_, weight)| {
-        passed += weight;
-        2.0 * passed >= linked
-    })?;
-    let middle = pairing.documents[side.other() as usize].node(middle);
-    let candidates = middle.ancestors().take(HIGHEST_CLIMB);
-    let mut best: Option<((bool, f32, bool), Proposal)> = None;
-    for candidate in
-        candidates.filter(|&found| pairing.is_free(side.other(), found) && found.kind() == node.kind())
-    {
-        let inside = samples.iter().filter(|(target, _)| candidate.subtree().contains(target));
-        let links: f32 = inside.map(|&(_, weight)| weight).sum();
-        let likeness = 2.0 * links / (own.weight(node) + other.weight(candidate));
-        let is_namesake = candidate.name().local == node.name().local;
-        let merit = (is_namesake, likeness, candidate.attributes().eq(node.attributes()));
-        if 2.0 * links > linked && best.as_ref().is_none_or(|(best, _)| merit > *best) {
-            best = Some((merit, Proposal { pair: [node, candidate], likeness, links }));
-        }
-    }
-    best.map(|(_, proposal)| proposal)
-}
-
-/// The clues of one document, in the order of the nodes that own them.
-struct Clues {
-    /// The node that each is linked to, if any.
-    targets: Vec<Option<u32>>,
-    /// The weight of the clues before each, and of all.
-    weight_before: Vec<u64>,
-    /// The first clue of each node or else of a later one, up to the last node that has one.
-    first: Vec<u32>,
-}
-
-impl Clues {
-    fn new(node_count: usize) -> Self {
-        Self { targets: Vec::new(), weight_before: vec![0], first: Vec::with_capacity(node_count + 1) }
+impl Overlap {
+    /// `None` if one side has nothing left to pair.
+    pub fn new(pairing: &Pairing) -> Option<Self> {
+        Side::BOTH
+            .iter()
+            .all(|&side| pairing.free(side).next().is_some())
+            .then(|| Self { clues: clues::link(pairing) })
     }
 
-    fn push(&mut self, owner: NodeId, target: Option<u32>, weight: u32) {
-        let total = self.weight_before[self.targets.len()] + u64::from(weight);
-        if self.first.len() > owner && self.targets.last() == Some(&target) {
-            self.weight_before[self.targets.len()] = total;
-            return;
-        }
-        self.first.resize(owner + 1, self.targets.len() as u32);
-        self.targets.push(target);
-        self.weight_before.push(total);
-    }
-
-    fn within(&self, node: Node) -> std::ops::Range<usize> {
-        let first = |id: NodeId| self.first.get(id).map_or(self.targets.len(), |&first| first as usize);
-        first(node.id())..first(node.subtree().end)
-    }
-
-    fn weight(&self, node: Node) -> f32 {
-        let clues = self.within(node);
-        (self.weight_before[clues.end] - self.weight_before[clues.start]) as f32
-    }
-
-    /// Gives where the links within `node` lead, in order, with their weights.
-    fn sample(&self, node: Node, samples: &mut Vec<(NodeId, f32)>) {
-        samples.clear();
-        let clues = self.within(node);
-        let mut take =
-            |clue: usize, weight: f32| samples.extend(self.targets[clue].map(|to| (to as usize, weight)));
-        let totals = &self.weight_before[clues.start..=clues.end];
-        if clues.len() <= SAMPLES {
-            clues.zip(totals.windows(2)).for_each(|(clue, ends)| take(clue, (ends[1] - ends[0]) as f32));
-        } else {
-            let weight = totals[clues.len()] - totals[0];
-            for sample in 0..SAMPLES as u64 {
-                let point = totals[0] + weight * (2 * sample + 1) / (2 * SAMPLES as u64);
-                let clue = clues.start + totals.partition_point(|&total| total <= point) - 1;
-                take(clue, weight as f32 / SAMPLES as f32);
+    /// Makes the pairs that content or an identifier leaves no doubt about.
+    pub fn pair_the_plain(&self, pairing: &mut Pairing) {
+        let mut is_claimed = pairing.documents.map(|document| vec![false; document.node_count()]);
+        for proposal in self.proposals(pairing).into_iter().filter(|found| found.likeness >= SURE) {
+            let [a, b] = proposal.pair;
+            (is_claimed[0][a.id()], is_claimed[1][b.id()]) = (true, true);
+            if proposal.is_plain() {
+                pairing.pair([a, b]);
             }
         }
-        samples.sort_unstable_by_key(|&(target, _)| target);
-    }
-}
-
-/// Who owns a clue in one document.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Owner(u32);
-
-impl Owner {
-    const NOBODY: Self = Self(u32::MAX);
-    const SEVERAL: Self = Self(u32::MAX - 1);
-}
-
-fn link(pairing: &Pairing) -> [Clues; 2] {
-    let found = Side::BOTH.map(|side| {
-        let mut found = Vec::new();
-        pairing.free(side).for_each(|node| own_clues(node, |clue| found.push((node.id() as u32, clue))));
-        found
-    });
-    let mut owners: FxHashMap<u64, [Owner; 2]> = FxHashMap::default();
-    owners.reserve(found[0].len().max(found[1].len()));
-    for (side, found) in found.iter().enumerate() {
-        for &(node, clue) in found {
-            let owner = &mut owners.entry(clue).or_insert([Owner::NOBODY; 2])[side];
-            *owner = if *owner == Owner::NOBODY { Owner(node) } else { Owner::SEVERAL };
-        }
-    }
-    Side::BOTH.map(|side| {
-        let mut clues = Clues::new(pairing.documents[side as usize].node_count());
-        let mut found = found[side as usize].iter().peekable();
-        for stride in pairing.unsettled(side) {
-            let node = stride.run.first;
-            if let Some(partner) = pairing.partner(side, node).filter(|_| pairing.is_whole(side, node)) {
-                clues.push(node.id(), Some(partner.id() as u32), stride.weight);
-            }
-            while let Some((_, clue)) = found.next_if(|&&(owner, _)| owner as usize == node.id()) {
-                let owners = owners[clue];
-                match owners[side.other() as usize] {
-                    Owner::NOBODY => clues.push(node.id(), None, 1),
-                    _ if owners.contains(&Owner::SEVERAL) => {}
-                    Owner(target) => clues.push(node.id(), Some(target), 1),
-                }
+        // Identifiers yield to content, since an insertion may have renumbered them.
+        for pair @ [a, b] in anchors::with_same_identifier(pairing) {
+            if !is_claimed[0][a.id()] && !is_claimed[1][b.id()] {
+                pairing.pair(pair);
             }
         }
-        clues
-    })
-}
+        self.proposals(pairing)
+            .into_iter()
+            .filter(Proposal::is_plain)
+            .for_each(|found| _ = pairing.pair(found.pair));
+    }
 
-fn own_clues(node: Node, mut found: impl FnMut(u64)) {
-    node.attributes()
-        .filter(|attribute| !attribute.is_identifier())
-        .for_each(|attribute| found(attribute.hash()));
-    for text in node.own_texts().chain([node.data()]) {
-        let mut previous = 0;
-        for word in words::words(text).map(hash::of_text) {
-            found(hash::then(std::mem::replace(&mut previous, word), word));
+    /// Makes the other pairs, once the elements' places have had their say, and says whether there were any.
+    /// A wrapper whose content has been shared out among several stays one.
+    pub fn pair_the_rest(&self, pairing: &mut Pairing, fates: &[Vec<Fate>; 2]) -> bool {
+        let are_lone = |[a, b]: Pair| fates[0][a.id()] == Fate::Lone && fates[1][b.id()] == Fate::Lone;
+        let is_taken = |found: &Proposal| found.is_good() && (found.is_exclusive || are_lone(found.pair));
+        self.proposals(pairing).into_iter().filter(is_taken).filter(|found| pairing.pair(found.pair)).count()
+            > 0
+    }
+
+    /// The free nodes that are each other's best candidates.
+    fn proposals<'d>(&self, pairing: &Pairing<'d>) -> Vec<Proposal<'d>> {
+        let mut samples = Vec::new();
+        let mutual = |a: Node<'d>| {
+            let own =
+                self.best_for(pairing, Side::A, a, &mut samples).filter(|found| found.likeness >= LIKELY)?;
+            let answer = self.best_for(pairing, Side::B, own.pair[1], &mut samples)?;
+            (answer.pair[1].id() == a.id()).then_some(Proposal {
+                is_exclusive: own.is_exclusive && answer.is_exclusive,
+                rests_on_one_child: own.rests_on_one_child || answer.rests_on_one_child,
+                ..own
+            })
+        };
+        pairing.free(Side::A).filter_map(mutual).collect()
+    }
+
+    /// `node` with its best candidate: among the free nodes that hold most of its links, the one most like it.
+    /// One of the same name comes before any other.
+    fn best_for<'d>(
+        &self,
+        pairing: &Pairing<'d>,
+        side: Side,
+        node: Node<'d>,
+        samples: &mut Vec<(NodeId, f32)>,
+    ) -> Option<Proposal<'d>> {
+        let (own, other) = (&self.clues[side as usize], &self.clues[side.other() as usize]);
+        own.sample(node, samples);
+        let linked: f32 = samples.iter().map(|&(_, weight)| weight).sum();
+        let mut passed = 0.0;
+        let &(middle, _) = samples.iter().find(|&&(_, weight)| {
+            passed += weight;
+            2.0 * passed >= linked
+        })?;
+        let middle = pairing.documents[side.other() as usize].node(middle);
+        let mut best: Option<((bool, f32, bool), Proposal)> = None;
+        let mut links = 0.0;
+        for candidate in middle.ancestors().take(HIGHEST_CLIMB) {
+            let inside = samples.iter().filter(|(target, _)| candidate.subtree().contains(target));
+            let links_in_child = std::mem::replace(&mut links, inside.map(|&(_, weight)| weight).sum());
+            if 2.0 * links <= linked
+                || !pairing.is_free(side.other(), candidate)
+                || candidate.kind() != node.kind()
+            {
+                continue;
+            }
+            let likeness = 2.0 * links / (own.weight(node) + other.weight(candidate));
+            let is_namesake = candidate.name().local == node.name().local;
+            let merit = (is_namesake, likeness, candidate.attributes().eq(node.attributes()));
+            if best.as_ref().is_none_or(|(best, _)| merit > *best) {
+                let is_exclusive = links >= NEARLY_ALL * linked;
+                let rests_on_one_child = links_in_child >= NEARLY_ALL * links;
+                best = Some((
+                    merit,
+                    Proposal { pair: [node, candidate], likeness, links, is_exclusive, rests_on_one_child },
+                ));
+            }
         }
+        best.map(|(_, proposal)| proposal)
     }
 }

@@ -1,7 +1,5 @@
 //! The pairs that have been made so far.
 
-use std::hash::Hash;
-
 use rustc_hash::FxHashMap;
 
 use super::Side;
@@ -158,35 +156,4 @@ impl<'d> Pairing<'d> {
     pub fn free(&self, side: Side) -> impl Iterator<Item = Node<'d>> {
         self.unsettled(side).map(|stride| stride.run.first).filter(move |&node| self.is_free(side, node))
     }
-}
-
-/// The items whose key each side has exactly once, in the order of the first side.
-pub fn unique_pairs<K: Hash + Eq, T: Copy>(
-    [a, b]: [impl Iterator<Item = (K, T)>; 2],
-) -> impl Iterator<Item = [T; 2]> {
-    #[derive(Clone, Copy)]
-    enum Found<T> {
-        Alone(T),
-        Pair([T; 2]),
-        Repeated,
-    }
-    let mut places = FxHashMap::default();
-    let mut found = Vec::new();
-    for (key, item) in a {
-        let place = *places.entry(key).or_insert(found.len());
-        match found.get_mut(place) {
-            Some(earlier) => *earlier = Found::Repeated,
-            None => found.push(Found::Alone(item)),
-        }
-    }
-    for (key, item) in b {
-        if let Some(&place) = places.get(&key) {
-            found[place] = if let Found::Alone(first) = found[place] {
-                Found::Pair([first, item])
-            } else {
-                Found::Repeated
-            };
-        }
-    }
-    found.into_iter().filter_map(|found| if let Found::Pair(pair) = found { Some(pair) } else { None })
 }

@@ -3,25 +3,35 @@
 //! The kernel maps elements and words together, so like text draws its elements along. Only the outermost
 //! pairs that it finds are taken, and only if they have enough in common. Each is then a region of its own.
 
-use std::ops::Range;
-
 use dtdsim_core::Result;
 use dtdsim_core::progress::Cancellation;
 
 use super::anchors::{self, Namesakes};
 use super::kernel::Kernel;
+use super::mapping::{LEAST_KEPT, Mapped};
 use super::pairing::{Pair, Pairing};
 use super::units::{self, Role, Unit};
 use super::{Side, cutting};
 use crate::document::{Document, Node};
-use crate::words::running_totals;
+use crate::sequence::Ranges;
 
-/// With a smaller share of its content kept, an element has not been edited but replaced.
-const LEAST_KEPT: f64 = 0.3;
+/// The share of their content that two elements must have in common to be paired across an anchor.
+const LEAST_KEPT_FROM_AFAR: f64 = 0.5;
 /// A replaced element with fewer parts is still shown as edited, since that takes no more rows.
 const FEWEST_PARTS_TO_REPLACE: usize = 3;
 /// After this many rounds the inner pairs are taken too, so that time does not grow with depth.
 const ROUNDS_OF_REFINEMENT: usize = 12;
+
+/// Which of the kernel's pairs are taken.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Taking {
+    /// The outermost, if they are much alike.
+    Alike,
+    /// The outermost, unless one has replaced the other.
+    Outermost,
+    /// Those, and all within them.
+    All,
+}
 
 pub struct Regions {
     kernel: Kernel,
@@ -45,14 +55,15 @@ impl Regions {
             for at in std::mem::replace(&mut self.solved, pairing.edited.len())..pairing.edited.len() {
                 let a = pairing.documents[0].node(pairing.edited[at]);
                 if let Some(b) = pairing.partner(Side::A, a) {
-                    self.solve(pairing, [a, b], round >= ROUNDS_OF_REFINEMENT)?;
+                    let taking = if round < ROUNDS_OF_REFINEMENT { Taking::Outermost } else { Taking::All };
+                    self.solve(pairing, [a, b], taking)?;
                 }
             }
         }
         Ok(())
     }
 
-    fn solve<'d>(&mut self, pairing: &mut Pairing<'d>, parents: Pair<'d>, takes_inner: bool) -> Result<()> {
+    fn solve<'d>(&mut self, pairing: &mut Pairing<'d>, parents: Pair<'d>, taking: Taking) -> Result<()> {
         let both_have_free = |pairing: &Pairing<'d>| {
             Side::BOTH.into_iter().all(|side| {
                 let mut children = pairing.strides(side, parents[side as usize], |_| false);
@@ -66,12 +77,32 @@ impl Regions {
         if !both_have_free(pairing) {
             return Ok(());
         }
-        let [a, b] = Side::BOTH.map(|side| units::within(pairing, side, parents[side as usize]));
-        for [i, j] in cutting::at_anchors([&a, &b]) {
+        let flattened = |pairing: &Pairing<'d>| {
+            Side::BOTH.map(|side| units::within(pairing, side, parents[side as usize]))
+        };
+        let mut forests = flattened(pairing);
+        let mut stretches = cutting::at_anchors([&forests[0], &forests[1]]);
+        let doubtful = cutting::across_doubtful_anchors([&forests[0], &forests[1]], &stretches);
+        if !doubtful.is_empty() {
+            self.solve_stretches(pairing, &forests, doubtful, Taking::Alike)?;
+            forests = flattened(pairing);
+            stretches = cutting::at_anchors([&forests[0], &forests[1]]);
+        }
+        self.solve_stretches(pairing, &forests, stretches, taking)
+    }
+
+    fn solve_stretches(
+        &mut self,
+        pairing: &mut Pairing,
+        [a, b]: &[Vec<Unit>; 2],
+        stretches: Vec<Ranges>,
+        taking: Taking,
+    ) -> Result<()> {
+        for [i, j] in stretches {
             let forests = [&a[i], &b[j]];
-            if have_free_nodes(forests) {
+            if forests.iter().all(|forest| forest.iter().any(Unit::is_free_node)) {
                 let mapping = self.map(pairing.documents, forests)?;
-                self.take(pairing, &mapping, takes_inner);
+                self.take(pairing, &mapping, taking);
             }
         }
         Ok(())
@@ -91,7 +122,7 @@ impl Regions {
         Ok([Mapped::new(documents[0], forests[0], a), Mapped::new(documents[1], forests[1], b)])
     }
 
-    fn take(&mut self, pairing: &mut Pairing, mapping: &[Mapped; 2], takes_inner: bool) {
+    fn take(&mut self, pairing: &mut Pairing, mapping: &[Mapped; 2], taking: Taking) {
         let [a, b] = mapping;
         let is_lost = mapping.each_ref().map(Mapped::lost);
         let (mut i, mut judged_end) = (0, 0);
@@ -102,35 +133,49 @@ impl Regions {
                 i += 1;
                 continue;
             };
-            let is_taken = (i < judged_end || !self.is_replaced(mapping, [i, j]))
+            let is_taken = (i < judged_end || !self.is_replaced(mapping, [i, j], taking))
                 && pairing.pair([a.node(i), b.node(j)]);
             judged_end = judged_end.max(a.subtree(i).end);
-            i = if is_taken && takes_inner { i + 1 } else { a.subtree(i).end };
+            i = if is_taken && taking == Taking::All { i + 1 } else { a.subtree(i).end };
         }
     }
 
     /// Whether two mapped nodes merely stand in the same place, and are better deleted and inserted.
-    fn is_replaced(&mut self, [a, b]: &[Mapped; 2], [i, j]: [usize; 2]) -> bool {
+    fn is_replaced(&mut self, [a, b]: &[Mapped; 2], [i, j]: [usize; 2], taking: Taking) -> bool {
         let is_shared = |&at: &usize| a.partners[at].is_some_and(|partner| b.subtree(j).contains(&partner));
-        let shared = Vec::from_iter(a.subtree(i).filter(is_shared));
-        let shared_weight: usize = shared.iter().map(|&at| a.weight(at..at + 1)).sum();
+        let shared_weight: usize = a.subtree(i).filter(is_shared).map(|at| a.weight(at..at + 1)).sum();
         let weight = a.weight(a.subtree(i)) + b.weight(b.subtree(j));
-        let shares_anchor = shared.iter().any(|&at| a.units[at].role == Role::Anchor);
+        let keeps = |share: f64| 2.0 * shared_weight as f64 >= share * weight as f64;
+        let is_anchor = |side: &Mapped, at: usize| side.units[at].role == Role::Anchor;
+        if a.subtree(i).filter(is_shared).any(|at| is_anchor(a, at)) {
+            return false;
+        }
+        let belong_elsewhere =
+            a.subtree(i).any(|at| is_anchor(a, at)) && b.subtree(j).any(|at| is_anchor(b, at));
         let pair @ [x, y] = [a.node(i), b.node(j)];
-        let are_bare = pair.iter().all(|node| node.weight() == 1);
-        if shares_anchor || are_bare || 2.0 * shared_weight as f64 >= LEAST_KEPT * weight as f64 {
+        let mut is_one_of_many = || self.namesakes[0].has_one(x) || self.namesakes[1].has_one(y);
+        if belong_elsewhere && is_one_of_many() {
+            return true;
+        } else if taking == Taking::Alike {
+            return shared_weight == 0 || !keeps(LEAST_KEPT_FROM_AFAR);
+        } else if keeps(LEAST_KEPT) || pair.iter().all(|node| node.weight() == 1) {
+            return false;
+        }
+        // One that has lost or gained a child or two, and nothing else, has been edited however small the rest.
+        let is_kept_whole =
+            |side: &Mapped, at| side.node(at).weight() == 1 || side.weight(side.subtree(at)) == shared_weight;
+        let children_apart = x.children().count().abs_diff(y.children().count());
+        if x.name().local == y.name().local
+            && (1..=2).contains(&children_apart)
+            && (is_kept_whole(a, i) || is_kept_whole(b, j))
+        {
             return false;
         }
         let is_other_record =
             anchors::have_other_identifiers(pair) && pair.map(parts).iter().all(|&parts| parts > 1);
-        let is_one_of_many = self.namesakes[0].has_one(x) || self.namesakes[1].has_one(y);
         let has_many_parts = parts(x).max(parts(y)) >= FEWEST_PARTS_TO_REPLACE;
-        x.name().local != y.name().local || is_other_record || (is_one_of_many && has_many_parts)
+        x.name().local != y.name().local || is_other_record || (has_many_parts && is_one_of_many())
     }
-}
-
-fn have_free_nodes(forests: [&[Unit]; 2]) -> bool {
-    forests.iter().all(|forest| forest.iter().any(Unit::is_free_node))
 }
 
 /// How many attributes, texts and empty elements within `node` could each take a row, up to a few.
@@ -140,59 +185,4 @@ fn parts(node: Node) -> usize {
         inner.attributes().len() + usize::from(inner.has_text() || is_empty_child)
     };
     node.descend(|_| true).map(own_parts).filter(|&parts| parts > 0).take(FEWEST_PARTS_TO_REPLACE).sum()
-}
-
-/// One forest, with what the kernel mapped its units to.
-struct Mapped<'m> {
-    document: &'m Document,
-    units: &'m [Unit],
-    partners: Vec<Option<usize>>,
-    weight_before: Vec<usize>,
-}
-
-impl<'m> Mapped<'m> {
-    fn new(document: &'m Document, units: &'m [Unit], partners: Vec<Option<usize>>) -> Self {
-        let weight = |unit: &Unit| match unit.role {
-            Role::Content => 1,
-            Role::Anchor => document.node(unit.node as usize).weight() as usize,
-            // An empty element is content, and is kept if its identity is.
-            Role::Identity => usize::from(document.node(unit.node as usize).weight() == 1),
-            Role::Element | Role::Remark => 0,
-        };
-        Self { document, units, partners, weight_before: running_totals(units.iter().map(weight)) }
-    }
-
-    fn node(&self, at: usize) -> Node<'m> {
-        self.document.node(self.units[at].node as usize)
-    }
-
-    fn subtree(&self, at: usize) -> Range<usize> {
-        at..at + self.units[at].size as usize
-    }
-
-    fn weight(&self, units: Range<usize>) -> usize {
-        self.weight_before[units.end] - self.weight_before[units.start]
-    }
-
-    /// Which units lie in an unmapped element of which little is kept. What matched there did so by chance.
-    fn lost(&self) -> Vec<bool> {
-        let kept = || (0..self.units.len()).map(|at| (at, usize::from(self.partners[at].is_some())));
-        let kept_before = running_totals(kept().map(|(at, kept)| kept * self.weight(at..at + 1)));
-        let anchors_before =
-            running_totals(kept().map(|(at, kept)| kept * usize::from(self.units[at].role == Role::Anchor)));
-        let mut is_lost = vec![false; self.units.len()];
-        for at in 0..self.units.len() {
-            let Range { start, end } = self.subtree(at);
-            let is_little_kept = ((kept_before[end] - kept_before[start]) as f64)
-                < LEAST_KEPT * self.weight(start..end) as f64;
-            if !is_lost[at]
-                && self.partners[at].is_none()
-                && is_little_kept
-                && anchors_before[start] == anchors_before[end]
-            {
-                is_lost[start..end].fill(true);
-            }
-        }
-        is_lost
-    }
 }

@@ -14,10 +14,15 @@ const SEAM: u8 = 0xFF;
 
 #[inline]
 pub fn compare(alignment: &Alignment, parents: [Node; 2], gaps: &[Gap; 2], found: &mut Vec<(Order, Change)>) {
-    let has_nodes = gaps.iter().any(|gap| !gap.nodes.is_empty());
+    let is_plain = |(gap, parent): (&Gap, Node)| {
+        gap.nodes.is_empty()
+            && gap.closed.is_empty()
+            && gap.end.is_none_or(|end| end.parent().id() == parent.id())
+    };
+    let are_plain = gaps.iter().zip(parents).all(is_plain);
     let is_text_same =
-        if has_nodes { is_same_around_nodes(alignment, parents, gaps) } else { is_same(parents, gaps) };
-    if is_text_same && !has_nodes {
+        if are_plain { is_same(parents, gaps) } else { is_same_around_nodes(alignment, parents, gaps) };
+    if is_text_same && are_plain {
         return;
     }
     let absent = [0, 1].map(|side| Spot::Absent { parent: parents[side].id(), after: gaps[side].first - 1 });
@@ -50,7 +55,7 @@ fn node_change(alignment: &Alignment, side: Side, node: Node, mut spots: [Spot; 
     Some(Change { kind, values, nodes, spots })
 }
 
-/// Whether gaps that hold nothing but text are the same.
+/// Whether gaps that hold nothing but their parents' own text are the same.
 fn is_same([a, b]: [Node; 2], gaps: &[Gap; 2]) -> bool {
     if !a.keeps_space() && !b.keeps_space() {
         return true;
@@ -83,14 +88,15 @@ fn is_same_around_nodes(alignment: &Alignment, parents: [Node; 2], gaps: &[Gap; 
 }
 
 fn with_seams(alignment: &Alignment, side: Side, parent: Node, gap: &Gap) -> Vec<u8> {
-    let mut seams = Vec::new();
-    for &node in gap.nodes.iter().filter(|node| !node.parent().preserves_space()) {
-        let is_inline_wrapper =
-            alignment.fate(side, node) == Fate::Wrapper && node.keeps_space() && node.parent().keeps_space();
-        if !is_inline_wrapper {
-            seams.extend([node.span().start, node.span().end]);
-        }
-    }
+    let makes_seam = |node: &&Node| {
+        let is_inline_wrapper = alignment.fate(side, **node) == Fate::Wrapper
+            && node.keeps_space()
+            && node.parent().keeps_space();
+        !is_inline_wrapper && !node.parent().preserves_space()
+    };
+    let starts = gap.nodes.iter().filter(makes_seam).map(|node| node.span().start);
+    let mut seams =
+        Vec::from_iter(starts.chain(gap.closed.iter().filter(makes_seam).map(|node| node.span().end)));
     seams.sort_unstable();
     let mut seams = seams.into_iter().peekable();
     let mut text = Vec::new();

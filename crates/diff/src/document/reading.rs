@@ -71,7 +71,7 @@ impl Handler for Reading {
     }
 
     fn start(&mut self, element: &Element) -> Result<()> {
-        let name = self.name(&element.name);
+        let name = self.name(element.name);
         self.builder.open(name, line(element.place));
         for prefix in element.specifications().filter_map(|found| found.name.binds.as_ref()) {
             self.builder.declare(prefix.clone(), element.namespace_of(prefix).clone());

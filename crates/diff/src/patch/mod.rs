@@ -7,6 +7,7 @@
 mod apply;
 mod draft;
 mod frame;
+mod operations;
 mod selector;
 mod write;
 

@@ -53,6 +53,8 @@ fn each_edit_is_one_row() {
         ("<r><i>x</i><i>y</i></r>", "<r><i>y</i><i>x</i></r>", "move i>i"),
         ("<r><a><i>x</i></a><b/></r>", "<r><a/><b><i>x</i></b></r>", "move i>i"),
         ("<r><a/></r>", "<r><a/><a/></r>", "insert >a"),
+        ("<n><k>0</k><v>1</v><t>2</t></n>", "<n><k>0</k><v><v>1</v><t>2</t></v></n>", "wrap >v"),
+        ("<r><i><p a='1' b='2'>x</p></i><i>y</i></r>", "<r><i/><i>y</i></r>", "delete p>"),
         ("<r id='x'/>", "<r xml:id='x'/>", "relabel @id>@xml:id"),
         ("<r a=''/>", "<r/>", "attribute >"),
         ("<?go far?><r/>", "<?go near?><r/>", "instruction go far>go near"),
@@ -102,6 +104,44 @@ fn a_subtree_that_moved_and_changed_is_a_move_and_that_change() {
     let others = "<act><l>One</l></act><act><l>Two</l></act>";
     let (a, b) = (format!("<r>{}{others}</r>", act("question")), format!("<r>{others}{}</r>", act("answer")));
     assert_eq!(edits(&a, &b), ["move act>act", "text that is the question>that is the answer"]);
+}
+
+#[test]
+fn text_that_changes_within_a_wrapper_is_seen() {
+    let (a, b) = ("<r><w><a/> old words <b/> end</w></r>", "<r><a/> new words <b/> stop</r>");
+    assert_eq!(edits(a, b), ["unwrap w>", "text  old words > new words ", "text  end> stop"]);
+}
+
+#[test]
+fn a_parent_does_not_follow_the_one_child_that_moved() {
+    let long = "<l>Why went you not with the good master doctor, maid?</l>";
+    let with = |first: &str, second: &str| {
+        format!("<r><sp><n>A</n>{first}</sp><sp><n>B</n><l>No</l>{second}</sp><n>A</n></r>")
+    };
+    assert_eq!(edits(&with(long, ""), &with("", long)), ["move l>l"]);
+}
+
+#[test]
+fn one_unchanged_record_that_moved_does_not_part_the_changed_ones() {
+    let records =
+        |price: usize| String::from_iter((0..2000).map(|n| format!("<i><n>n{n} x</n><p>{price}</p></i>")));
+    let (a, b) = (format!("<r><i>same</i>{}</r>", records(1)), format!("<r>{}<i>same</i></r>", records(2)));
+    let found = edits(&a, &b);
+    assert_eq!((found.len(), found[2000].as_str()), (2001, "move i>i"));
+}
+
+#[test]
+fn a_list_that_is_split_in_two_takes_few_rows() {
+    let items = |range: std::ops::Range<usize>| {
+        String::from_iter(
+            range.map(|n| format!("<i>item number {n} of a list that is long enough to anchor</i>")),
+        )
+    };
+    let (a, b) = (
+        format!("<r><l>{}</l></r>", items(0..20)),
+        format!("<r><l>{}</l><l>{}</l></r>", items(0..14), items(14..20)),
+    );
+    assert_eq!(edits(&a, &b), ["unwrap l>", "wrap >l", "wrap >l"]);
 }
 
 #[test]

@@ -5,7 +5,22 @@ use super::samples::{related, unrelated};
 use super::{parse, patched, rows_of, seeded};
 use crate::align::Sizes;
 use crate::render::Terminal;
-use crate::{Alignment, ChangeKind, Notation, Summary, patch};
+use crate::{Alignment, ChangeKind, Fate, Node, Notation, Side, Summary, patch};
+
+/// The characters of one side's text that no change accounts for, sorted and without white space.
+fn unexplained(alignment: &Alignment, side: Side) -> Vec<char> {
+    let nodes = alignment.documents()[side as usize].top().descend(|_| true);
+    let kept = nodes.filter(|&node| alignment.fate(side, node) != Fate::Lone).flat_map(Node::own_texts);
+    let mut left = Vec::from_iter(kept.flat_map(str::chars));
+    for change in alignment.changes().into_iter().filter(|change| change.kind == ChangeKind::Text) {
+        for changed in change.values[side as usize].iter().flat_map(|text| text.chars()) {
+            left.swap_remove(left.iter().position(|&c| c == changed).unwrap());
+        }
+    }
+    left.retain(|c| !c.is_whitespace());
+    left.sort_unstable();
+    left
+}
 
 fn check([a, b]: &[String; 2], sizes: Sizes) -> Result<(), TestCaseError> {
     let documents = [a, b].map(|text| parse(text));
@@ -14,6 +29,8 @@ fn check([a, b]: &[String; 2], sizes: Sizes) -> Result<(), TestCaseError> {
     let are_same = canonical(a) == canonical(b);
     prop_assert_eq!(rows.is_empty(), are_same, "{:#?}", rows);
     prop_assert_eq!(documents[0].fingerprint() == documents[1].fingerprint(), are_same);
+
+    prop_assert_eq!(unexplained(&alignment, Side::A), unexplained(&alignment, Side::B), "{:#?}", rows);
 
     let patch = patch::write(&alignment).unwrap().0;
     let result = patched(a, &patch).map_err(|error| TestCaseError::fail(format!("{error}\n{patch}")))?;
