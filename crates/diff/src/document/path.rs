@@ -41,9 +41,9 @@ pub enum Notation {
 pub struct Locator<'d> {
     document: &'d Document,
     /// The namespace whose elements stand bare, which is empty for none.
-    bare: &'d str,
+    bare: Label,
     /// The prefix that the root gives each namespace.
-    prefixes: FxHashMap<&'d Label, &'d str>,
+    prefixes: FxHashMap<&'d Label, &'d Label>,
     ranks: FxHashMap<NodeId, Vec<Rank>>,
     /// The last node whose path was written, and its ancestors, each with the end of its step in `path`.
     steps: Vec<(NodeId, usize)>,
@@ -64,7 +64,7 @@ struct Rank {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Test<'d> {
     Name {
-        prefix: &'d str,
+        prefix: Option<&'d Label>,
         local: &'d Label,
     },
     LocalName(&'d Label),
@@ -77,12 +77,12 @@ enum Test<'d> {
 impl<'d> Locator<'d> {
     /// A locator for the spots of `document`.
     pub fn new(document: &'d Document, notation: Notation) -> Self {
-        let (mut bare, mut prefixes) = ("", FxHashMap::default());
+        let (mut bare, mut prefixes) = (Label::default(), FxHashMap::default());
         for declaration in document.whole().root().map_or(&[][..], Node::declarations) {
             match declaration.prefix.as_str() {
-                "" if notation == Notation::Short => bare = declaration.namespace.as_str(),
+                "" if notation == Notation::Short => bare = declaration.namespace.clone(),
                 "" => {}
-                prefix => _ = prefixes.entry(&declaration.namespace).or_insert(prefix),
+                _ => _ = prefixes.entry(&declaration.namespace).or_insert(&declaration.prefix),
             }
         }
         Self { document, bare, prefixes, ranks: FxHashMap::default(), steps: Vec::new(), path: String::new() }
@@ -166,9 +166,9 @@ impl<'d> Locator<'d> {
             Kind::Comment => Test::Comment,
             Kind::Instruction => Test::Instruction(local),
             _ if name.unbound_prefix().is_some() => Test::WrittenName(local),
-            _ if name.namespace.as_str() == self.bare => Test::Name { prefix: "", local },
+            _ if name.namespace == self.bare => Test::Name { prefix: None, local },
             _ => match self.prefixes.get(&name.namespace) {
-                Some(prefix) => Test::Name { prefix, local },
+                Some(prefix) => Test::Name { prefix: Some(prefix), local },
                 None => Test::LocalName(local),
             },
         }
@@ -219,8 +219,8 @@ impl<'d> Locator<'d> {
 impl std::fmt::Display for Test<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Test::Name { prefix: "", local } => write!(f, "{local}"),
-            Test::Name { prefix, local } => write!(f, "{prefix}:{local}"),
+            Test::Name { prefix: None, local } => write!(f, "{local}"),
+            Test::Name { prefix: Some(prefix), local } => write!(f, "{prefix}:{local}"),
             Test::LocalName(local) => write!(f, "*[local-name()='{local}']"),
             Test::WrittenName(written) => write!(f, "*[name()='{written}']"),
             Test::Comment => f.write_str("comment()"),

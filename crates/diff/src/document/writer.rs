@@ -210,6 +210,7 @@ impl XmlWriter {
     }
 
     fn means(&self, prefix: &Label, namespace: &Label) -> bool {
-        self.bound(prefix) == namespace.as_str()
+        let bound = self.bindings.get(prefix).and_then(|bound| bound.last());
+        bound.map_or(namespace.as_str().is_empty(), |bound| bound == namespace)
     }
 }

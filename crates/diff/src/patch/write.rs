@@ -209,7 +209,7 @@ impl<'a, 'd> PatchWriter<'a, 'd> {
         };
         let are_partners = self.alignment.partner(Side::A, a).is_some_and(|partner| partner.id() == b.id());
         let is_declared_well = !a.declarations().iter().any(|old| is_outdated(&old.prefix, &old.namespace));
-        are_partners && a.name() == b.name() && a.data() == b.data() && is_declared_well
+        are_partners && a.name() == b.name() && (a.is_element() || a.data() == b.data()) && is_declared_well
     }
 
     /// Writes the operations for the attributes of a pair, and for new prefixes, which values may rely on.
