@@ -24,7 +24,7 @@ pub struct Reading {
 impl Reading {
     pub fn new(keywords: Option<&Bound<PyDict>>) -> PyResult<Self> {
         let mut reading = Self::default();
-        for (keyword, value) in keywords.into_iter().flatten() {
+        for (keyword, value) in keywords.into_iter().flatten().filter(|(_, value)| !value.is_none()) {
             reading.set(keyword.extract()?, &value)?;
         }
         Ok(reading)

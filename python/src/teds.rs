@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyFloat, PyMapping, PyString};
 use rayon::prelude::*;
 
-use crate::arguments::{OneOrMore, wrong_type};
+use crate::arguments::{OneOrMore, is_text_or_path, wrong_type};
 use crate::errors::{exception, note, usage};
 use crate::{results, work};
 
@@ -79,7 +79,7 @@ fn scores(py: Python, mut teds: Teds, pairs: &[[Cow<str>; 2]]) -> PyResult<Vec<T
 }
 
 fn items<'py>(list: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-    if html(list).is_ok() || list.cast::<PyMapping>().is_ok() {
+    if is_text_or_path(list)? || list.cast::<PyMapping>().is_ok() {
         return Err(wrong_type("expected two strings of HTML, or two lists of them", list));
     }
     list.try_iter()?.collect()

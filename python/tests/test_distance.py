@@ -38,7 +38,7 @@ def test_every_form_gives_the_same_tree(tmp_path):
 
 @pytest.mark.parametrize("parse", [str, ElementTree.fromstring, lxml.etree.fromstring])
 def test_a_view_applies_to_text_and_to_elements(parse):
-    tree = dtdsim.Tree(parse(XML), attr="k", ignore=["é"], text="content", rename={"d": "e"})
+    tree = dtdsim.Tree(parse(XML), attr="k", ignore=["é"], text="content", rename={"d": "e"}, root=None)
     assert str(tree) == "{a{b[k=v]{text}}{e}}"
 
 
