@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use dtdsim::{Audit, Collection, Compare, Error, Explain, Reader, Result, Stats};
+use dtdsim::{Audit, Collection, Compare, Error, Explain, Pricing, Reader, Result, Stats, is_other_than_xml};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -92,12 +92,19 @@ pub fn audit(py: Python, paths: Paths, summary: bool, reading: Option<&Bound<PyD
 
 /// Every change from `a` to `b`, as rows for pandas.DataFrame. No rows means no difference.
 ///
-/// Each is XML text, or the path of a document, folder or archive.
+/// Each is XML text, or the path of a document, folder or archive. With `attr` or `text`, or for
+/// a bracket file, it compares the trees that `distance` sees.
 #[pyfunction]
 #[pyo3(signature = (a, b, **reading))]
 pub fn diff(py: Python, a: Document, b: Document, reading: Option<&Bound<PyDict>>) -> PyResult<Rows> {
-    Reading::new(reading)?
-        .run(py, |reader| Rows::of(&dtdsim::diff(reader, &a.path(reader, "a"), &b.path(reader, "b"))?))
+    Reading::new(reading)?.run(py, |reader| {
+        let (a, b) = (a.path(reader, "a"), b.path(reader, "b"));
+        let asks_for_trees = !reader.view.attr.is_empty() || reader.view.text.is_some();
+        if asks_for_trees || is_other_than_xml(reader, &a) || is_other_than_xml(reader, &b) {
+            return Rows::of(&Pricing::default().diff_files(reader, &a, &b)?);
+        }
+        Rows::of(&dtdsim::diff(reader, &a, &b)?)
+    })
 }
 
 fn collections(reader: &Reader, OneOrMore(paths): &Paths) -> Result<Vec<Collection>> {

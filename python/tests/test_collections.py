@@ -38,6 +38,7 @@ def command_line(*arguments):
             ["audit", "fixtures/delivery", "--summary"],
         ),
         (lambda: dtdsim.diff(*EDITS), ["diff", *EDITS]),
+        (lambda: dtdsim.diff(*EDITS, text=True), ["diff", *EDITS, "--text"]),
     ],
 )
 def test_rows_are_those_of_the_command_line(call, arguments):

@@ -117,6 +117,11 @@ def test_a_truth_that_is_no_table_is_noted():
 def test_lists_must_match():
     with pytest.raises(dtdsim.UsageError, match="2 predictions for 1"):
         dtdsim.teds([TABLE, TABLE], [TABLE])
-    for predicted, truth in [(TABLE, [TABLE]), ([TABLE], TABLE), ({"a": TABLE}, {"a": TABLE}), (Path(), Path())]:
+    for predicted, truth in [
+        (TABLE, [TABLE]),
+        ([TABLE], TABLE),
+        ({"a": TABLE}, {"a": TABLE}),
+        (Path(), Path()),
+    ]:
         with pytest.raises(TypeError):
             dtdsim.teds(predicted, truth)
