@@ -1,12 +1,13 @@
-"""`stats`, `audit` and `classify` beside `matrix`, and `audit` beside xmllint."""
+"""`--measure local`, `stats`, `audit` and `classify` beside plain `matrix`."""
 
+import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import Row, data, dtdsim, measure
+from harness import SCRATCH, Row, data, dtdsim
 from workloads import collections, copies, describe, documents
 
-COMMANDS = [["stats"], ["audit"], ["classify", "--leave-one-out"]]
+COMMANDS = [["matrix", "--measure", "local"], ["stats"], ["audit"], ["classify", "--leave-one-out"]]
 
 
 def beside_matrix(name: str, inputs: list[Path], runs: int) -> Iterator[Row]:
@@ -17,16 +18,20 @@ def beside_matrix(name: str, inputs: list[Path], runs: int) -> Iterator[Row]:
         yield Row(" ".join(command), workload, own.wall, own.megabytes, "plain `matrix`", plain.wall, remark)
 
 
-def beside_xmllint(corpus: str) -> Row:
-    peer = measure(["xmllint", "--nonet", "--noout", "--valid", *documents(data(corpus))], runs=1)
-    own = dtdsim("audit", *collections(data(corpus)))
-    workload = f"{corpus}: {describe([data(corpus)])}"
-    return Row("audit", workload, own.wall, own.megabytes, "`xmllint --valid`", peer.wall)
+def many_collections(count: int) -> Row:
+    """Leave-one-out among collections of eight articles each."""
+    articles = itertools.cycle(documents(data("jats-elife")) + documents(data("jats-plos")))
+    manifest = SCRATCH / f"journals-{count}.tsv"
+    manifest.parent.mkdir(parents=True, exist_ok=True)
+    rows = (f"{next(articles)}\tjournal{number // 8}\n" for number in range(8 * count))
+    manifest.write_text("".join(rows))
+    own = dtdsim("classify", "--leave-one-out", "--group-by", manifest, runs=1)
+    return Row("classify --leave-one-out", f"{count} collections of 8 articles", own.wall, own.megabytes)
 
 
 def run() -> Iterator[Row]:
-    yield beside_xmllint("jats-elife")
-    yield beside_xmllint("shakespeare")
+    yield many_collections(30)
+    yield many_collections(300)
     for corpus in ["jats-elife", "tei-dracor", "svg"]:
         yield from beside_matrix(corpus, collections(data(corpus)), runs=5)
     # Thousands of documents in one collection show what grows with their number.

@@ -11,10 +11,12 @@ use dtdsim_core::diagnostics::Diagnostics;
 use strum::VariantArray;
 
 use super::Outcome;
+use super::grouping::GroupArgs;
 use super::output::{Format, OutputArgs, formats};
 use super::reading::ReadArgs;
+use super::without::Without;
 use crate::cli::strays::StrayArgs;
-use crate::{Audit, Cell, ErrorKind, FailOn, FindingKind, Findings, Tabular};
+use crate::{Audit, ErrorKind, FailOn, FindingKind, Findings};
 
 /// A terminal gets the summary in place of more rows than this, which is about a screen.
 const MANY_ROWS: usize = 40;
@@ -25,7 +27,7 @@ The findings, each kind worst first:
   invalid    it breaks its schema; the score counts its violations
   dangling   a #name pointer in it leads nowhere
   warning    a schema breaks a rule of its language, but can be used
-  stray      its root element is so rare that other commands leave it out
+  stray      its root element is so rare that matrix and explain leave it out
   unusual    it is unlike the rest of its collection; a higher score is more so, up to 1
   unchecked  no schema judged it and the documents like it, or not in full; the score counts them
   schema     a schema and version that occur; the score counts the documents
@@ -35,6 +37,7 @@ Exit status 0 means that every document that names a schema was checked by it, a
 Examples:
   dtdsim audit corpora/*
   dtdsim audit articles/ --catalog dtds/catalog.xml --summary
+  dtdsim audit dump.xml --root record --group-by year
   dtdsim audit novels/ --schema eltec-1.rng --fail-on broken,invalid,dangling -o audit.sarif";
 
 /// Find the files that are broken, invalid, or unlike the rest of their collection
@@ -62,6 +65,8 @@ pub struct Args {
     #[arg(long)]
     no_summary: bool,
     #[command(flatten)]
+    groups: GroupArgs,
+    #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
     strays: StrayArgs,
@@ -72,8 +77,14 @@ pub struct Args {
 impl Args {
     pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
         let reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
-        let collections = reader.collections(&self.read.inputs(&reader, &self.collections)?)?;
-        let audit = Audit { top: self.top, violations: self.violations.get(), strays: self.strays.into() };
+        let collections =
+            reader.collections(&self.groups.inputs(&reader, &self.read, &self.collections)?)?;
+        let audit = Audit {
+            top: self.top,
+            violations: self.violations.get(),
+            strays: self.strays.into(),
+            grouping: self.groups.grouping()?,
+        };
         let findings = audit.run(&reader, &collections)?;
         let kinds = self.fail_on.iter().flatten().copied().collect();
         let fail_on = if self.fail_on.is_empty() { FailOn::Default } else { FailOn::Kinds(kinds) };
@@ -106,25 +117,9 @@ impl Args {
                 diagnostics.note(format!("this is the summary of {rows} rows; --no-summary lists them"));
                 self.output.print(findings.summary())
             }
-            _ if is_for_person => self.output.print(&WithoutPaths(findings)),
+            _ if is_for_person => self.output.print(&Without(findings, &["path"])),
             _ => self.output.print(findings),
         }
-    }
-}
-
-/// A terminal has no room for paths.
-struct WithoutPaths<'f>(&'f Findings);
-
-impl Tabular for WithoutPaths<'_> {
-    fn header(&self) -> Vec<String> {
-        self.0.header().into_iter().filter(|name| name != "path").collect()
-    }
-
-    fn rows(&self) -> impl Iterator<Item = Vec<Cell<'_>>> {
-        let header = self.0.header();
-        self.0.rows().map(move |row| {
-            row.into_iter().zip(&header).filter(|(_, name)| *name != "path").map(|(cell, _)| cell).collect()
-        })
     }
 }
 

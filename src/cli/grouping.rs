@@ -1,4 +1,4 @@
-//! `--group-by`.
+//! `--group-by` and `--each`.
 
 use std::path::PathBuf;
 
@@ -11,12 +11,23 @@ pub struct GroupArgs {
     /// Form collections from a manifest of file and group, or from a value in each document, such as
     /// titleStmt/author or article@article-type
     #[arg(long, value_name = "MANIFEST|PATH")]
-    pub group_by: Option<PathBuf>,
+    group_by: Option<PathBuf>,
+    /// Treat every document as a collection; with --root, every record
+    #[arg(long, conflicts_with = "group_by")]
+    each: bool,
 }
 
 impl GroupArgs {
+    pub fn is_given(&self) -> bool {
+        self.each || self.group_by.is_some()
+    }
+
     pub fn grouping(&self) -> Result<Grouping> {
-        self.group_by.as_deref().map_or(Ok(Grouping::Whole), Grouping::by)
+        match &self.group_by {
+            Some(argument) => Grouping::by(argument),
+            None if self.each => Ok(Grouping::Each),
+            None => Ok(Grouping::Whole),
+        }
     }
 
     /// The inputs, of which a manifest needs none.

@@ -10,15 +10,17 @@ use super::grouping::GroupArgs;
 use super::output::{Format, OutputArgs, formats};
 use super::reading::ReadArgs;
 use super::strays::StrayArgs;
-use crate::{ClusterCount, Compare, Diagnostics, Grouping, Measure, Result, Smoothing};
+use crate::{ClusterCount, Compare, Diagnostics, Measure, Result, Smoothing};
 
 const EXAMPLES: &str = "\
 Higher is closer, except for --measure quadratic. A cosine of 1 means the same distribution over
-trees, and 0 that no tree fits both collections; `dtdsim explain A B` says why.
+trees, and 0 that no tree fits both collections; `dtdsim explain A B` says why. Between
+collections from different sources most cosines are 0: use --measure local.
 
 Examples:
   dtdsim matrix corpora/*
-  dtdsim matrix corpora/* --all --measure js --cluster
+  dtdsim matrix corpora/* --all --measure local --cluster
+  dtdsim matrix dump.xml --root record --group-by year --measure local --clusters auto
   dtdsim matrix new=incoming/ --against archive/* --top 3
   dtdsim matrix novels/ --group-by titleStmt/author
   dtdsim matrix journals/* --catalog dtds/catalog.xml --smooth 1 -o report.html";
@@ -41,9 +43,6 @@ pub struct Args {
     /// Give each state K pseudo-counts, spread as in all the collections pooled, so that no value is 0
     #[arg(long, value_name = "K", value_parser = pseudo_counts, default_value_t, allow_negative_numbers = true)]
     smooth: f64,
-    /// Treat every document as a collection
-    #[arg(long, conflicts_with = "group_by")]
-    each: bool,
     /// Print each collection's cluster, of K or of as many as fit best, in place of the values
     #[arg(long, value_name = "K|auto", conflicts_with_all = ["against", "shard", "top", "layout", "cluster"])]
     clusters: Option<ClusterCount>,
@@ -74,7 +73,7 @@ impl Args {
             measure: self.measure,
             all: self.all,
             smooth: self.smooth,
-            grouping: if self.each { Grouping::Each } else { self.groups.grouping()? },
+            grouping: self.groups.grouping()?,
             strays: self.strays.into(),
             for_report: self.output.format() == Format::Html,
         };

@@ -24,6 +24,7 @@ mod ted;
 mod train_ed;
 mod tree;
 mod view;
+mod without;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::Outcome;
 use super::choices::choices;
+use super::grouping::GroupArgs;
 use super::output::OutputArgs;
 use super::reading::ReadArgs;
-use super::strays::StrayArgs;
+use super::strays::{StrayArgs, without_strays};
 use crate::{Diagnostics, Result, StatisticKind, Stats};
 
 const EXAMPLES: &str = "\
@@ -16,11 +17,12 @@ Each collection has two columns: how often a thing occurs, and in how many docum
 Examples:
   dtdsim stats corpora/* --show element --top 20
   dtdsim stats novels/ --show rare,unused --schema eltec-1.rng
-  dtdsim stats old=v1/ new=v2/ -o markup.csv";
+  dtdsim stats old=v1/ new=v2/ -o markup.csv
+  dtdsim stats dump.xml --root record --group-by year --show element";
 
 /// Count the elements, attributes and values that collections use
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_args(without_strays))]
 pub struct Args {
     /// Folders, archives, documents or profiles; NAME=PATH sets a name
     #[arg(value_name = "COLLECTION")]
@@ -36,6 +38,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = Stats::default().values)]
     values: usize,
     #[command(flatten)]
+    groups: GroupArgs,
+    #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
     strays: StrayArgs,
@@ -46,9 +50,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
         let reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
-        let collections = reader.collections(&self.read.inputs(&reader, &self.collections)?)?;
+        let collections =
+            reader.collections(&self.groups.inputs(&reader, &self.read, &self.collections)?)?;
         let stats =
-            Stats { kinds: self.show, top: self.top, values: self.values, strays: self.strays.into() };
+            Stats { kinds: self.show, top: self.top, values: self.values, grouping: self.groups.grouping()? };
         self.output.print(&stats.run(&reader, &collections)?)?;
         Ok(Outcome::Done)
     }

@@ -1,13 +1,15 @@
 //! How alike each two of many collections are.
 
 use std::io::Write;
+use std::ops::Range;
 use std::sync::Mutex;
 
 use dtdsim_core::progress::Meter;
 use dtdsim_core::sync::lock;
+use dtdsim_corpus::counting::{Sampling, Wants};
 use dtdsim_corpus::documents::Documents;
 use dtdsim_corpus::gathering::Gathering;
-use dtdsim_corpus::similarity::{Evidence, Scratch};
+use dtdsim_corpus::similarity::{Evidence, Local, Scratch};
 use dtdsim_report::{Dossier, Matrix, Report, Sense};
 use rayon::prelude::*;
 
@@ -56,8 +58,15 @@ pub struct Similarities<'r> {
     reader: &'r Reader,
     measure: Measure,
     compared: Compared,
-    comparison: Comparison,
+    models: Models,
+    /// How to ask for the same table on a command line, but for the measure.
+    arguments: Option<Vec<String>>,
     zeros: Mutex<Zeros>,
+}
+
+enum Models {
+    OfCounts(Comparison),
+    Local(Local),
 }
 
 /// The collections of a run: the rows, and then any columns that are not rows.
@@ -66,7 +75,8 @@ pub(super) struct Compared {
     pub evidence: Vec<Evidence>,
     /// Each is empty unless the result is a report.
     documents: Vec<Documents>,
-    rows: usize,
+    pub rows: usize,
+    pub pooled_row: Option<usize>,
 }
 
 impl Compare {
@@ -82,13 +92,24 @@ impl Compare {
         if self.all {
             compared.add_pooled_row()?;
         }
-        if self.measure != Measure::Js {
+        if self.measure.is_of_whole_trees() {
             notes::rulers(reader, &compared)?;
         }
         let smoothing = pool.as_ref().map(|pool| Smoothing { pseudo_counts: self.smooth, pool });
         let counts: Vec<_> = compared.evidence.iter().map(|evidence| &evidence.counts).collect();
-        let comparison = Comparison::new(&counts, self.measure, smoothing)?;
-        Ok(Similarities { reader, measure: self.measure, compared, comparison, zeros: Mutex::default() })
+        let models = match self.measure {
+            Measure::Local => Models::Local(compared.local(reader.diagnostics())),
+            _ => Models::OfCounts(Comparison::new(&counts, self.measure, smoothing)?),
+        };
+        let arguments = notes::arguments(reader, rows, against, &self.grouping);
+        Ok(Similarities {
+            reader,
+            measure: self.measure,
+            compared,
+            models,
+            arguments,
+            zeros: Mutex::new(Zeros::new(self.measure)),
+        })
     }
 
     fn read(&self, reader: &Reader, rows: &[Collection], against: &[Collection]) -> Result<Compared> {
@@ -99,7 +120,7 @@ impl Compare {
             _ => self.grouping.arrange(reader, against)?,
         });
         let gathering =
-            Gathering { reader, strays: self.strays, wants_lines: self.for_report, beside_documents: false };
+            Gathering { reader, strays: self.strays, wants: self.wants(), beside_documents: false };
         let groups = gathering.grouped::<Dossier>(&inputs, &self.grouping)?;
 
         let rows = groups.partition_point(|group| group.input < row_inputs);
@@ -116,7 +137,17 @@ impl Compare {
             .into_iter()
             .map(|group| (group.collection, group.summary.evidence, group.summary.documents));
         let (collections, evidence, documents) = parts.collect();
-        Ok(Compared { collections, evidence, documents, rows })
+        Ok(Compared { collections, evidence, documents, rows, pooled_row: None })
+    }
+
+    /// The note on a cosine or coemission of 0 goes on to the local measure, and so needs samples too.
+    fn wants(&self) -> Wants {
+        let samples = match self.measure {
+            _ if self.for_report => Sampling::AttributesAndText,
+            Measure::Js | Measure::Quadratic => Sampling::None,
+            _ => Sampling::Attributes,
+        };
+        Wants { schema: self.measure != Measure::Local, lines: self.for_report, samples, ..Wants::COUNTS }
     }
 
     /// The counts to smooth towards, if any.
@@ -124,8 +155,10 @@ impl Compare {
         if self.smooth == 0.0 {
             return None;
         }
-        if self.measure == Measure::Js {
-            diagnostics.note("--smooth has no effect on js, which is never 0 for a shared habit");
+        if !self.measure.is_of_whole_trees() {
+            let measure = self.measure.name();
+            diagnostics
+                .note(format!("--smooth has no effect on {measure}, which is never 0 for a shared habit"));
             return None;
         }
         Some(Evidence::pooled(evidence).counts)
@@ -141,12 +174,23 @@ impl Compared {
         }
         self.evidence.insert(self.rows, Evidence::pooled(&self.evidence[..self.rows]));
         self.collections.insert(self.rows, Collection { name: ALL.into(), sources: Vec::new() });
+        self.pooled_row = Some(self.rows);
         self.rows += 1;
         Ok(())
     }
 
+    /// The collections, made ready for the local measure.
+    pub fn local(&self, diagnostics: &Diagnostics) -> Local {
+        let presences = Vec::from_iter(self.evidence.iter().map(|evidence| &evidence.presence));
+        if let Some(old) = presences.iter().position(|presence| presence.lacks_attributes) {
+            let name = &self.collections[old].name;
+            diagnostics.note(format!("{name} is from a profile of format version 1, which has no attributes, so local compares only elements; fit it again"));
+        }
+        Local::new(&presences)
+    }
+
     /// The index of the first column's collection.
-    fn first_column(&self) -> usize {
+    pub fn first_column(&self) -> usize {
         if self.rows < self.collections.len() { self.rows } else { 0 }
     }
 }
@@ -193,18 +237,10 @@ impl Similarities<'_> {
 
     /// The values of each strip.
     pub fn values(&self, strips: &[Strip], progress: &Meter) -> Result<Vec<Vec<Wide>>> {
-        /// So many pairs outweigh the making of their scratch memory.
-        const LEAST_TASK: usize = 64;
-        let (first_column, cancellation) =
-            (self.compared.first_column(), self.reader.diagnostics().cancellation());
-        let of_strip = |strip: &Strip| {
-            let value = |scratch: &mut Scratch, column| {
-                cancellation.check()?;
-                self.comparison.value(strip.row, first_column + column, scratch)
-            };
-            let columns = strip.columns.clone().into_par_iter().with_min_len(LEAST_TASK);
-            let values = columns.map_init(Scratch::default, value).collect();
-            progress.advance(strip.columns.len() as u64);
+        let first_column = self.compared.first_column();
+        let of_strip = |&Strip { row, ref columns }: &Strip| {
+            let values = self.row(row, first_column + columns.start..first_column + columns.end);
+            progress.advance(columns.len() as u64);
             values
         };
         let rows: Vec<Vec<Wide>> = strips.par_iter().map(of_strip).collect::<Result<_>>()?;
@@ -215,11 +251,31 @@ impl Similarities<'_> {
         Ok(rows)
     }
 
-    /// Notes the cause of the first similarity of 0 among the values computed so far.
+    /// Notes the cause of the first similarity of 0 among the values computed so far and, where cosines
+    /// are 0 or tiny, the nearest collections by [`Measure::Local`].
     pub fn note_zeros(&self) -> Result<()> {
         match self.sense() {
-            Sense::Similarity => lock(&self.zeros).note(self.reader, &self.compared, self.measure),
+            Sense::Similarity => {
+                lock(&self.zeros).note(self.reader, &self.compared, self.arguments.as_deref())
+            }
             Sense::Distance => Ok(()),
+        }
+    }
+
+    fn row(&self, row: usize, columns: Range<usize>) -> Result<Vec<Wide>> {
+        /// So many pairs outweigh the making of their scratch memory.
+        const LEAST_TASK: usize = 64;
+        let cancellation = self.reader.diagnostics().cancellation();
+        match &self.models {
+            Models::Local(local) => {
+                cancellation.check().map(|()| local.row(row, columns).into_iter().map(Wide::from).collect())
+            }
+            Models::OfCounts(comparison) => {
+                let value = |scratch: &mut Scratch, column| {
+                    cancellation.check().and_then(|()| comparison.value(row, column, scratch))
+                };
+                columns.into_par_iter().with_min_len(LEAST_TASK).map_init(Scratch::default, value).collect()
+            }
         }
     }
 

@@ -101,7 +101,7 @@ pub fn collections_of(corpus: &str) -> Vec<(String, Vec<PathBuf>)> {
     let within = |folder: &Path| walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name();
     let is_document = |path: &PathBuf| {
         path.extension()
-            .is_some_and(|end| ["xml", "dita", "html", "musicxml"].iter().any(|known| end == *known))
+            .is_some_and(|end| ["xml", "dita", "html", "musicxml", "svg"].iter().any(|known| end == *known))
     };
     let folders =
         within(&data().join(corpus)).max_depth(1).into_iter().flatten().filter(|entry| entry.path().is_dir());

@@ -48,8 +48,9 @@ impl Total for Ledger {
 }
 
 impl Ledger {
-    /// Enters `document`, and lists at most `most` of its findings of each kind.
-    pub fn add(&mut self, document: &Label, checked: Checked, most: usize) {
+    /// Enters `document`, and lists at most `most` of its findings of each kind. It gives those.
+    pub fn add(&mut self, document: &Label, checked: Checked, most: usize) -> &mut [Finding] {
+        let listed_before = self.listed.len();
         let Checked { coverage, violations, dangling, report } = checked;
         let of_dtd = coverage.breaches.iter().map(|Remark { rule, location, detail, .. }| {
             (Occurrence { rule, subject: detail, detail, location }, None)
@@ -83,6 +84,7 @@ impl Ledger {
             };
             self.statements.entry(statement).or_default().merge(concerned);
         }
+        &mut self.listed[listed_before..]
     }
 
     /// The findings, in a fixed order, and their causes.

@@ -4,7 +4,6 @@ mod checker;
 mod ci;
 mod coverage;
 mod finding;
-mod inspection;
 mod ledger;
 mod pointers;
 mod summary;
@@ -12,13 +11,14 @@ mod summary;
 use std::collections::BTreeMap;
 
 use dtdsim_core::{Error, ErrorKind, Label, Location, Result};
+use dtdsim_corpus::counting::{Beside, Counting, Wants};
 use dtdsim_corpus::documents::Documents;
-use dtdsim_corpus::gathering::{ByRoot, Strays};
+use dtdsim_corpus::gathering::{ByRoot, Grouping, Groups, Strays, check_values};
 use dtdsim_corpus::unusual::Unusual;
 use dtdsim_read::{Collection, Reader, Total, Totals, Visit};
 use rayon::prelude::*;
 
-use self::inspection::Inspection;
+use self::checker::Checker;
 use self::ledger::Ledger;
 use self::summary::Causes;
 
@@ -26,60 +26,80 @@ pub use finding::{FailOn, Finding, FindingKind, Findings};
 pub use summary::{Cause, Summary};
 
 /// What to look for.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Audit {
     /// How many unusual documents to list for each collection.
     pub top: usize,
     /// How many violations, and how many dangling pointers, to list for each document.
     pub violations: usize,
-    /// Whether other commands would keep strays, which are then no finding.
+    /// Whether `matrix` and `explain` would keep strays, which are then no finding.
     pub strays: Strays,
+    /// How documents form the collections within which they are compared.
+    pub grouping: Grouping,
 }
 
 impl Default for Audit {
     fn default() -> Self {
-        Self { top: 5, violations: 100, strays: Strays::default() }
+        Self { top: 5, violations: 100, strays: Strays::default(), grouping: Grouping::Whole }
     }
 }
 
-/// What is kept of one collection.
+/// What is kept of one input.
 #[derive(Default)]
 struct Notes {
-    documents: ByRoot<Documents>,
-    ledger: Ledger,
+    documents: Groups<Documents>,
+    /// By group. A file whose records fall into several groups is under the empty name.
+    ledgers: BTreeMap<String, Ledger>,
     failures: Vec<Error>,
 }
 
 impl Total for Notes {
     fn merge(&mut self, other: Self) {
-        self.documents.merge(other.documents);
-        self.ledger.merge(other.ledger);
+        Total::merge(&mut self.documents, other.documents);
+        Total::merge(&mut self.ledgers, other.ledgers);
         self.failures.merge(other.failures);
     }
 }
 
 impl Audit {
     /// Reads each document once.
-    pub fn run(self, reader: &Reader, collections: &[Collection]) -> Result<Findings> {
+    pub fn run(&self, reader: &Reader, collections: &[Collection]) -> Result<Findings> {
+        let inputs = self.grouping.arrange(reader, collections)?;
         let notes = reader.walk(
-            collections,
-            || Inspection::new(reader),
-            |inspection, visit, notes| self.inspect(inspection, visit, notes),
+            &inputs,
+            || (Counting::new(reader, Wants::DOCUMENTS, &self.grouping), Checker::new(reader)),
+            |(counting, checker), visit, notes| self.inspect(counting, checker, visit, notes),
         )?;
-        let names = Vec::from_iter(collections.iter().map(|collection| Label::owned(&collection.name)));
+        // Inputs that are pooled to be divided again have no name of their own.
+        let is_pooled = matches!(self.grouping, Grouping::By(_));
+        let names =
+            Vec::from_iter(inputs.iter().map(|input| (!is_pooled).then(|| Label::owned(&input.name))));
         let mut findings = broken(reader, &notes, &names);
-        if let Some(empty) =
-            notes.iter().position(|notes| notes.documents.0.is_empty() && notes.failures.is_empty())
+        let mut groups = Vec::new();
+        for ((Notes { documents, mut ledgers, failures }, input), name) in
+            notes.into_iter().zip(&inputs).zip(names)
         {
-            return Err(Error::usage(format!("the collection {} has no documents", collections[empty].name)));
+            if documents.is_empty() && failures.is_empty() {
+                return Err(Error::usage(format!("the collection {} has no documents", input.name)));
+            }
+            check_values(reader, &documents, &self.grouping)?;
+            for (group, documents) in documents {
+                let own_name = if group.is_empty() { name.clone() } else { Some(Label::owned(&group)) };
+                groups.push((own_name, documents, ledgers.remove(&group).unwrap_or_default()));
+            }
+            groups.extend(ledgers.into_values().map(|ledger| (name.clone(), ByRoot::default(), ledger)));
         }
-        let of_each = notes.into_par_iter().map(|notes| self.findings(reader, notes));
+        let of_each = groups
+            .into_par_iter()
+            .map(|(name, documents, ledger)| Ok((name, self.findings(reader, documents, ledger)?)));
         let mut causes = Causes::default();
         findings.iter().for_each(|broken| causes.add_finding(broken));
-        for ((own, own_causes), name) in of_each.collect::<Result<Vec<_>>>()?.into_iter().zip(&names) {
+        for (name, (own, own_causes)) in of_each.collect::<Result<Vec<_>>>()? {
             causes.merge(own_causes);
-            findings
-                .extend(own.into_iter().map(|finding| Finding { collection: Some(name.clone()), ..finding }));
+            findings.extend(
+                own.into_iter()
+                    .map(|finding| Finding { collection: finding.collection.or(name.clone()), ..finding }),
+            );
         }
         // The sort is stable, and equals are in a fixed order already.
         let score = |finding: &Finding| finding.score.unwrap_or(0.0);
@@ -88,25 +108,35 @@ impl Audit {
     }
 
     fn inspect(
-        self,
-        inspection: &mut Inspection,
+        &self,
+        counting: &mut Counting,
+        checker: &mut Checker,
         visit: &mut Visit,
         notes: &mut Totals<Notes>,
     ) -> Result<()> {
-        inspection.checker.reset();
-        let (file, parsed) = (visit.file, visit.parse(inspection));
+        checker.reset();
+        let file = visit.file;
+        let counted = counting.read(file, |handler| visit.parse(&mut Beside(handler, checker)));
         let notes = notes.of(visit);
-        parsed.inspect_err(|error| notes.failures.push(error.clone().in_file(file.path())))?;
-        let (document, name) =
-            (inspection.counting.counted(), Label::owned(&file.path().display().to_string()));
-        notes.documents.entry(file, document.root, document.nodes).add(file, &document);
-        notes.ledger.add(&name, inspection.checker.finish(), self.violations);
+        let counted = counted.inspect_err(|error| notes.failures.push(error.clone().in_file(file.path())))?;
+        let name = Label::owned(&file.path().display().to_string());
+        let ledger = notes.ledgers.entry(counted.only_group().unwrap_or_default().into()).or_default();
+        for finding in ledger.add(&name, checker.finish(), self.violations) {
+            if counted.only_group().is_none() && finding.location.file == name.as_str() {
+                finding.collection = counted.group_at(finding.location.line).map(Label::owned);
+            }
+        }
+        counted.add_to(&mut notes.documents);
         Ok(())
     }
 
     /// The findings of one collection, but for its broken files, and their causes.
-    fn findings(self, reader: &Reader, notes: Notes) -> Result<(Vec<Finding>, Causes)> {
-        let Notes { documents: by_root, ledger, .. } = notes;
+    fn findings(
+        &self,
+        reader: &Reader,
+        by_root: ByRoot<Documents>,
+        ledger: Ledger,
+    ) -> Result<(Vec<Finding>, Causes)> {
         let stray_roots = by_root.stray_roots(self.strays);
         let (mut documents, mut strays) = (Documents::default(), Vec::new());
         // Strays are ranked too: a document from another collection may well have another root.
@@ -138,13 +168,13 @@ impl Audit {
 
 fn stray(file: &str, root: &Label) -> Finding {
     let detail = format!(
-        "its root element `{root}` is rare here, so other commands leave it out unless given --keep-strays"
+        "its root element `{root}` is rare here, so matrix and explain leave it out unless given --keep-strays"
     );
     Finding::new(FindingKind::Stray, "rare-root", Location::new(file, 0, 0), detail)
 }
 
 /// The failures that the walk reported, which spares a file that is only a part of another.
-fn broken(reader: &Reader, notes: &[Notes], names: &[Label]) -> Vec<Finding> {
+fn broken(reader: &Reader, notes: &[Notes], names: &[Option<Label>]) -> Vec<Finding> {
     let failures = notes
         .iter()
         .enumerate()
@@ -153,7 +183,8 @@ fn broken(reader: &Reader, notes: &[Notes], names: &[Label]) -> Vec<Finding> {
         failures.map(|(error, collection)| ((error.location(), error.cause()), collection)).collect();
     let finding = |error: Error| {
         let location = error.location().cloned().unwrap_or(Location::new("", 0, 0));
-        let collection = owners.get(&(error.location(), error.cause())).map(|&index| names[index].clone());
+        let collection =
+            owners.get(&(error.location(), error.cause())).and_then(|&index| names[index].clone());
         let rule = if error.kind() == ErrorKind::Malformed { "well-formed" } else { "readable" };
         let finding =
             Finding { collection, ..Finding::new(FindingKind::Broken, rule, location, error.cause()) };

@@ -4,6 +4,8 @@
 //! up by collection or group, beside any saved [`profile`]. Each command then has a module of its own.
 
 pub mod automaton;
+pub mod bounded;
+pub mod choice;
 pub mod classify;
 pub mod counting;
 pub mod counts;
@@ -11,6 +13,7 @@ pub mod documents;
 pub mod explain;
 pub mod gathering;
 pub mod holders;
+pub mod inventory;
 pub mod profile;
 pub mod similarity;
 pub mod solve;

@@ -1,31 +1,22 @@
 //! How many documents make each choice of markup, and how keenly.
 
-use std::collections::BTreeMap;
-use std::hash::Hash;
+use std::ops::AddAssign;
 
 use dtdsim_core::Label;
 use dtdsim_read::Total;
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use serde::{Deserialize, Serialize, Serializer};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
+use crate::bounded::{Bounded, in_order};
+use crate::choice::{Choice, Made, Occasion, by_occasion, merged};
 use crate::counting::CountedDocument;
-use crate::counts::Event;
+use crate::gathering::Summary;
 use crate::holders::Holders;
 
+/// An attribute with more values or formats than this holds data, which says nothing about markup.
+pub const MOST_OPTIONS: u64 = 100;
 /// Log odds are kept in whole steps, so that sums do not depend on the order of documents.
 const STEPS_IN_ONE: f64 = 1024.0;
-
-/// A point at which a document chooses.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Occasion {
-    /// Which elements to use at all.
-    Vocabulary,
-    /// What to put next in an element, after a child or at the start.
-    Within(Label, Option<Label>),
-}
-
-/// An element chosen on some occasion, or `None` for the end of the parent.
-pub type Choice = (Occasion, Option<Label>);
 
 /// The documents that make one choice, and the log odds with which they make it on its occasion.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,19 +30,25 @@ pub struct Moments {
 /// Document frequencies, by label whatever the schema. They add up, so a profile can hold them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Usage {
-    /// How many documents reach each occasion.
+    /// What is done on each occasion.
     #[serde(serialize_with = "in_order")]
-    pub reached: FxHashMap<Occasion, Holders>,
-    /// Which make each choice.
-    #[serde(serialize_with = "in_order")]
-    pub chosen: FxHashMap<Choice, Moments>,
-    /// How many have each parent with each child.
-    #[serde(serialize_with = "in_order")]
-    pub children: FxHashMap<(Label, Label), Holders>,
+    pub occasions: FxHashMap<Occasion, Practice>,
+    /// Whether some of it is from a profile of format version 1. It then holds structural choices only.
+    pub lacks_attributes: bool,
+}
+
+/// What documents do on one occasion.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Practice {
+    /// How many reach it.
+    pub reached: Holders,
+    /// Which take each option.
+    pub options: Bounded<Box<str>, Moments>,
 }
 
 impl Moments {
-    fn of_one(count: u64, occasions: u64) -> Self {
+    /// For a document that makes a choice `count` times on so many `occasions`.
+    pub fn of_one(count: u64, occasions: u64) -> Self {
         let log_odds = ((count as f64 + 0.5) / ((occasions - count) as f64 + 0.5)).ln();
         let steps = (log_odds * STEPS_IN_ONE).round() as i64;
         Self { documents: Holders::ONE, sum: steps, squares: steps.unsigned_abs().pow(2) }
@@ -66,11 +63,15 @@ impl Moments {
     #[must_use]
     pub fn without(self, part: Self) -> Self {
         let Self { documents, sum, squares } = part;
-        Self { documents: self.documents - documents, sum: self.sum - sum, squares: self.squares - squares }
+        Self {
+            documents: self.documents - documents,
+            sum: self.sum - sum,
+            squares: self.squares.saturating_sub(squares),
+        }
     }
 }
 
-impl std::ops::AddAssign for Moments {
+impl AddAssign for Moments {
     fn add_assign(&mut self, other: Self) {
         self.documents += other.documents;
         self.sum += other.sum;
@@ -78,87 +79,92 @@ impl std::ops::AddAssign for Moments {
     }
 }
 
-impl Usage {
-    /// The usage of one document.
-    pub fn of(document: &CountedDocument) -> Self {
-        Self::of_events(document.transitions().map(|taken| (taken.transition.into(), taken.count)))
+/// The moments of each choice that one document makes on one occasion. Only children have log odds.
+pub fn moments_of<'r, 'd>(run: &'r [Made<'d>]) -> impl Iterator<Item = (&'d str, Moments)> + use<'r, 'd> {
+    let occasions = run.iter().map(|made| made.count).sum();
+    run.iter().filter(|made| !made.choice.is_marker()).map(move |&Made { choice, count, .. }| {
+        let moments = match choice.occasion {
+            Occasion::Children(..) => Moments::of_one(count, occasions),
+            _ => Moments { documents: Holders::ONE, ..Moments::default() },
+        };
+        (choice.option, moments)
+    })
+}
+
+impl Practice {
+    /// Adds the documents that take `option` on `occasion`, which is its own.
+    pub(crate) fn add<L>(&mut self, occasion: &Occasion<L>, option: &str, moments: Moments) {
+        let most = if occasion.is_open_ended() { MOST_OPTIONS } else { u64::MAX };
+        self.options.update(option, most, |own| *own += moments);
     }
 
-    /// The usage of one document that has each event so many times. An event may be listed again.
-    pub fn of_events(events: impl Iterator<Item = (Event, u64)>) -> Self {
-        let room = events.size_hint().0;
-        let mut counts = FxHashMap::with_capacity_and_hasher(room, FxBuildHasher);
-        let mut occasions = FxHashMap::with_capacity_and_hasher(room, FxBuildHasher);
-        let mut reached = FxHashMap::with_capacity_and_hasher(room, FxBuildHasher);
-        let mut children = FxHashMap::with_capacity_and_hasher(room / 2, FxBuildHasher);
-        let mut chosen = FxHashMap::with_capacity_and_hasher(room + room / 2, FxBuildHasher);
-        for (Event { parent, previous, next }, count) in events {
-            let occasion = Occasion::Within(parent.clone(), previous);
-            match &next {
-                Some(child) => _ = children.insert((parent, child.clone()), Holders::ONE),
-                None => _ = chosen.insert((Occasion::Vocabulary, Some(parent)), Moments::of_one(1, 2)),
-            }
-            reached.entry(occasion.clone()).or_insert(Holders::ONE);
-            *occasions.entry(occasion.clone()).or_default() += count;
-            *counts.entry((occasion, next)).or_default() += count;
+    /// How many documents take `option`.
+    pub fn documents_with(&self, option: &str) -> u64 {
+        let moments = self.options.entries().and_then(|options| options.get(option));
+        moments.map_or(0, |moments| moments.documents.count())
+    }
+}
+
+impl Usage {
+    /// Adds one document by its [`merged`] choices.
+    pub fn add_choices(&mut self, choices: &[Made]) {
+        for (occasion, run) in by_occasion(choices) {
+            let practice = self.occasions.entry(occasion.cloned()).or_default();
+            practice.reached += Holders::ONE;
+            moments_of(run).for_each(|(option, moments)| practice.add(&occasion, option, moments));
         }
-        chosen.extend(counts.into_iter().map(|(choice, count): (Choice, u64)| {
-            let moments = Moments::of_one(count, occasions[&choice.0]);
-            (choice, moments)
-        }));
-        reached.extend((!chosen.is_empty()).then_some((Occasion::Vocabulary, Holders::ONE)));
-        Self { reached, chosen, children }
     }
 
     /// Takes out `part`, which was merged before.
     pub(crate) fn subtract(&mut self, part: &Self) {
-        subtract(&mut self.reached, &part.reached);
-        subtract(&mut self.children, &part.children);
-        self.chosen.retain(|choice, moments| {
-            let taken = part.chosen.get(choice).copied().unwrap_or_default();
-            let remains = moments.documents.count() > taken.documents.count();
-            if remains {
-                *moments = moments.without(taken);
+        self.occasions.retain(|occasion, own| {
+            if let Some(theirs) = part.occasions.get(occasion) {
+                own.reached = own.reached - theirs.reached;
+                own.options.subtract(&theirs.options, |own, &theirs| {
+                    *own = own.without(theirs);
+                    own.documents.count() > 0
+                });
             }
-            remains
+            own.reached.count() > 0
         });
     }
 
-    /// How many documents have any element.
-    pub fn documents(&self) -> Holders {
-        self.reached.get(&Occasion::Vocabulary).copied().unwrap_or_default()
+    /// What is done on `occasion`, if any document reaches it.
+    pub fn practice(&self, occasion: Occasion<&Label>) -> Option<&Practice> {
+        self.occasions.get(&occasion.cloned())
     }
 
-    /// How many documents have `element`.
-    pub fn documents_with(&self, element: &Label) -> Holders {
-        let choice = (Occasion::Vocabulary, Some(element.clone()));
-        self.chosen.get(&choice).map_or(Holders::NONE, |moments| moments.documents)
+    /// How many documents have any element.
+    pub fn documents(&self) -> u64 {
+        self.practice(Occasion::Vocabulary).map_or(0, |practice| practice.reached.count())
+    }
+
+    /// How many documents make `choice`.
+    pub fn documents_with(&self, choice: Choice) -> u64 {
+        self.practice(choice.occasion).map_or(0, |practice| practice.documents_with(choice.option))
+    }
+}
+
+impl Summary for Usage {
+    fn add_document(&mut self, document: &CountedDocument) {
+        self.add_choices(&merged(document.choices()));
     }
 }
 
 impl Total for Usage {
     fn merge(&mut self, other: Self) {
-        add(&mut self.reached, other.reached);
-        add(&mut self.chosen, other.chosen);
-        add(&mut self.children, other.children);
+        self.lacks_attributes |= other.lacks_attributes;
+        for (occasion, theirs) in other.occasions {
+            let own = self.occasions.entry(occasion).or_default();
+            if own.reached == Holders::NONE {
+                *own = theirs;
+            } else {
+                own.reached += theirs.reached;
+                own.options.add(&theirs.options, |own, &theirs| *own += theirs);
+            }
+        }
+        if self.lacks_attributes {
+            self.occasions.retain(|occasion, _| occasion.is_structural());
+        }
     }
-}
-
-/// Takes the documents in `part` from `all`, and drops what none has then.
-fn subtract<K: Eq + Hash>(all: &mut FxHashMap<K, Holders>, part: &FxHashMap<K, Holders>) {
-    all.retain(|key, holders| {
-        *holders = *holders - part.get(key).copied().unwrap_or_default();
-        holders.count() > 0
-    });
-}
-
-fn add<K: Eq + Hash, V: Default + std::ops::AddAssign>(total: &mut FxHashMap<K, V>, part: FxHashMap<K, V>) {
-    part.into_iter().for_each(|(key, value)| *total.entry(key).or_default() += value);
-}
-
-fn in_order<K: Ord + Serialize, V: Serialize, S: Serializer>(
-    map: &FxHashMap<K, V>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(BTreeMap::from_iter(map))
 }

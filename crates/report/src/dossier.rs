@@ -5,7 +5,6 @@ use dtdsim_corpus::documents::Documents;
 use dtdsim_corpus::gathering::Summary;
 use dtdsim_corpus::profile::Tally;
 use dtdsim_corpus::similarity::Evidence;
-use dtdsim_files::Resource;
 use dtdsim_read::Total;
 
 /// A collection as a whole and, where lines were asked for, document by document.
@@ -24,12 +23,10 @@ impl From<Tally> for Dossier {
 }
 
 impl Summary for Dossier {
-    const NEEDS_USAGE: bool = false;
-
-    fn add_document(&mut self, file: &Resource, document: &CountedDocument) {
-        self.evidence.add_document(file, document);
-        if document.has_lines() {
-            self.documents.add(file, document);
+    fn add_document(&mut self, document: &CountedDocument) {
+        self.evidence.add_document(document);
+        if document.wants.lines {
+            self.documents.add_document(document);
         }
     }
 }

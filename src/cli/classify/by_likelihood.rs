@@ -12,11 +12,14 @@ pub struct LikelihoodArgs {
     groups: GroupArgs,
     #[command(flatten)]
     strays: StrayArgs,
+    /// Give each document its likeliest collection, however poorly it fits, and never none
+    #[arg(long)]
+    closest: bool,
 }
 
 impl LikelihoodArgs {
     pub fn is_grouped(&self) -> bool {
-        self.groups.group_by.is_some()
+        self.groups.is_given()
     }
 
     /// With no `inputs`, each training document is classified by the others.
@@ -27,7 +30,7 @@ impl LikelihoodArgs {
         inputs: &[PathBuf],
     ) -> Result<Classification<Likelihood>> {
         let (train, inputs) = (reader.collections(train)?, reader.collections(inputs)?);
-        let classify = Classify { grouping: self.groups.grouping()?, strays: self.strays.into() };
+        let classify = Classify { grouping: self.groups.grouping()?, closest: self.closest };
         if inputs.is_empty() {
             classify.leave_one_out(reader, &train)
         } else {

@@ -10,6 +10,7 @@ use self::by_likelihood::LikelihoodArgs;
 use self::by_ted::TedArgs;
 use super::output::OutputArgs;
 use super::reading::ReadArgs;
+use super::strays::without_strays;
 use super::table::{Style, TableWriter};
 use super::view::with_picture_options;
 use super::{Outcome, say};
@@ -20,7 +21,8 @@ const MOST_COLLECTIONS_SHOWN: usize = 30;
 
 const EXAMPLES: &str = "\
 By likelihood, a higher score is closer, margin is the lead over the runner-up, and unseen is the
-share of the document's markup that no collection has.
+share of the document's markup that no collection has. The collection is none where departure is
+over 1.5: the document then differs from the likeliest one far more than that one's own do.
 
 With --leave-one-out, or where the inputs carry classes, the accuracy and a confusion table follow
 on standard error. An input carries a class in a bracket or IDX file, or by having a collection's
@@ -36,7 +38,7 @@ Examples:
 /// Tell which collection each document belongs to
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(mut_args(with_picture_options))]
+#[command(mut_args(with_picture_options), mut_args(without_strays))]
 pub struct Args {
     /// The documents to classify, after --
     #[arg(value_name = "INPUT")]
@@ -83,7 +85,7 @@ impl Args {
                 self.print(&self.likelihood.classify(&reader, &train, &inputs)?, is_quiet)?
             }
             _ if self.likelihood.is_grouped() => {
-                return Err(Error::usage("--group-by goes with --by likelihood"));
+                return Err(Error::usage("--group-by and --each go with --by likelihood"));
             }
             _ => self.print(&self.ted.classify(&mut reader, &train, &inputs)?, is_quiet)?,
         }

@@ -9,6 +9,8 @@ mod pointers;
 #[cfg(unix)]
 mod real;
 mod relaxng;
+#[cfg(unix)]
+mod strangers;
 
 use crate::common::{Folder, Run, dtdsim};
 
@@ -117,7 +119,8 @@ fn an_unusual_document_has_its_reason_and_line_and_is_no_failure() {
     let run = collection(&[("c/odd.xml", &document("<a/><b/>\n<c><b/></c>"))]).dtdsim("audit c --top 1");
     let unusual = findings(&run, "unusual");
     assert!(
-        unusual.len() == 1 && unusual[0].starts_with("c/odd.xml|4|has `c` (in 0 of 6 others)"),
+        unusual.len() == 1
+            && unusual[0].starts_with("c/odd.xml|4|has `c`, which none of the 6 other documents has"),
         "{unusual:?}"
     );
     run.ok();

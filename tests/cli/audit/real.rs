@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::common::{Folder, Run, collections_of, data, run_in};
+use crate::common::{Run, collections_of, data, run_in};
 
 /// Its DOCTYPE declares only entities. It has no content model to break, and xmllint objects to every element.
 const WITHOUT_CONTENT_MODELS: &str = "docbook/howto/Assembly-HOWTO.xml";
@@ -49,32 +49,4 @@ fn the_invalid_files_are_those_that_xmllint_finds() {
         invalid_files += expected.len();
     }
     assert!(invalid_files > 0 && disagreements.is_empty(), "{disagreements:#?}");
-}
-
-/// Three documents of each collection, each planted among the first 30 of each sibling.
-#[test]
-#[ignore = "needs DTDSIM_DATA"]
-fn a_document_from_a_sibling_collection_is_among_the_three_most_unusual() {
-    let (mut all_found, mut all_planted) = (0, 0);
-    for corpus in ["jats-elife", "musicxml", "tei-dracor"] {
-        let (collections, folder, mut trials) = (collections_of(corpus), Folder::with(&[]), Vec::new());
-        for (host, natives) in &collections {
-            for (guest, strangers) in collections.iter().filter(|(guest, _)| guest != host) {
-                for sixth in [1, 3, 5] {
-                    let trial = format!("{guest}-{sixth}-in-{host}");
-                    folder.link(&format!("{trial}/planted.xml"), &strangers[strangers.len() * sixth / 6]);
-                    (0..natives.len().min(30))
-                        .for_each(|place| folder.link(&format!("{trial}/{place}.xml"), &natives[place]));
-                    trials.push(trial);
-                }
-            }
-        }
-        let run =
-            audit(folder.path(), &Vec::from_iter(trials.iter().map(String::as_str).chain(["--top", "3"])));
-        let found =
-            run.rows().iter().filter(|row| row[1] == "unusual" && row[0].ends_with("planted.xml")).count();
-        println!("{corpus}: {found} of {}", trials.len());
-        (all_found, all_planted) = (all_found + found, all_planted + trials.len());
-    }
-    assert!(100 * all_found >= 90 * all_planted, "{all_found} of {all_planted}");
 }

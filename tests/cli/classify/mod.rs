@@ -1,6 +1,9 @@
 //! Tests of classify by likelihood, and of what it shares with classify by edit distance.
 
-use crate::common::{Folder, collections_of, data, dtdsim, run_in};
+#[cfg(unix)]
+mod real;
+
+use crate::common::{Folder, dtdsim};
 
 fn genres() -> Folder {
     let folder =
@@ -16,13 +19,37 @@ fn genres() -> Folder {
 fn each_document_gets_its_collection_runner_up_and_margin() {
     let run = genres().dtdsim("classify --train verse prose -- new");
     let rows = run.says(0, "").rows();
-    assert_eq!(rows[0], ["document", "collection", "score", "runner_up", "margin", "unseen"]);
+    assert_eq!(
+        rows[0],
+        ["document", "collection", "score", "runner_up", "margin", "unseen", "likeliest", "departure"]
+    );
     let words = Vec::from_iter(rows[1..].iter().map(|row| [row[0], row[1], row[3], row[5]]));
     assert_eq!(
         words,
         [["new/poem.xml", "verse", "prose", "0.4444444444444444"], ["new/tale.xml", "prose", "verse", "0"]]
     );
     assert!(rows[1..].iter().all(|row| row[4].parse::<f64>().unwrap() > 1.0));
+}
+
+#[test]
+fn a_document_that_fits_nowhere_belongs_to_none() {
+    let folder = genres();
+    folder.write("odd.xml", "<t lang='x' n='1'><a/><b/><c/></t>");
+    let chosen = |option| {
+        let run = folder.dtdsim(&format!("classify {option} --train verse prose -- odd.xml"));
+        [1, 6].map(|column| run.rows()[1][column].to_owned())
+    };
+    assert_eq!([chosen(""), chosen("--closest")], [["none", "verse"], ["verse", "verse"]]);
+}
+
+#[test]
+fn attributes_decide_where_the_elements_are_the_same() {
+    let folder = Folder::with(&[("new.xml", "<t><d on='3/4/1999'/></t>")]);
+    for day in 1..4 {
+        folder.write(&format!("iso/{day}.xml"), format!("<t><d on='2001-01-0{day}'/></t>"));
+        folder.write(&format!("slashed/{day}.xml"), format!("<t><d on='{day}/1/2001'/></t>"));
+    }
+    assert_eq!(folder.dtdsim("classify --train iso slashed -- new.xml").rows()[1][1], "slashed");
 }
 
 #[test]
@@ -54,7 +81,10 @@ fn a_profile_trains_as_its_documents_do() {
             "classify --train log=fixtures/profiles/{log} corpora/essays --attr type -- corpora fixtures/profiles/documents"
         )
     };
-    assert_eq!(dtdsim(&line("v1.profile")).ok(), dtdsim(&line("documents")).ok());
+    assert_eq!(dtdsim(&line("v2.profile")).ok(), dtdsim(&line("documents")).ok());
+    assert!(
+        dtdsim(&line("v1.profile")).says(0, "only elements count").stdout.contains("documents/a.xml\tlog\t")
+    );
 
     let folder = genres();
     folder.dtdsim("fit verse prose --group-by t@by --text -o both.profile").ok();
@@ -91,32 +121,4 @@ fn a_question_with_no_answer_is_refused() {
     folder.dtdsim("classify --train verse -- new").says(2, "at least two collections");
     folder.dtdsim("classify --train verse prose new").says(2, "after --");
     folder.dtdsim("classify --leave-one-out --train verse prose -- new").says(2, "takes no others");
-}
-
-/// The figures of `docs/curating.md`. They average 79.8%, which is short of the goal of 80%.
-#[test]
-#[cfg(unix)]
-#[ignore = "needs DTDSIM_DATA"]
-fn six_real_corpora_have_their_documented_accuracy() {
-    let corpora = ["tei-eltec-spa", "shakespeare", "jats-elife", "jats-plos", "tei-dracor", "musicxml"];
-    let catalog = data().join("schemas/catalog.xml");
-    let right_of_all = |corpus: &str| {
-        let (collections, folder) = (collections_of(corpus), Folder::with(&[]));
-        let (mut arguments, mut documents) =
-            (vec!["classify", "--leave-one-out", "--catalog", catalog.to_str().unwrap()], 0);
-        for (name, files) in &collections {
-            files
-                .iter()
-                .take(12)
-                .enumerate()
-                .for_each(|(place, file)| folder.link(&format!("{name}/{place}.xml"), file));
-            documents += files.len().min(12);
-            arguments.push(name);
-        }
-        let run = run_in(folder.path(), &arguments, "");
-        let right = run.rows()[1..].iter().filter(|row| row[0].starts_with(&format!("{}/", row[1]))).count();
-        println!("{corpus}: {right} of {documents}");
-        (right, documents)
-    };
-    assert_eq!(corpora.map(right_of_all), [(16, 45), (21, 32), (57, 60), (32, 36), (62, 66), (48, 48)]);
 }

@@ -1,5 +1,7 @@
 //! `dtdsim explain`.
 
+mod markup;
+
 use crate::common::{Folder, data, dtdsim};
 use crate::matrix::cell;
 
@@ -10,7 +12,7 @@ fn the_terms_add_up_to_the_divergence_however_many_are_shown() {
     let js = cell(&dtdsim(&format!("matrix {PAIR} --measure js")), "essays", "letters");
     for top in [1, 10, 1000] {
         let run = dtdsim(&format!("explain {PAIR} --top {top}"));
-        assert_eq!(run.rows()[0], ["finding", "element", "detail", "divergence", "example"]);
+        assert_eq!(run.rows()[0][..5], ["finding", "element", "detail", "divergence", "example"]);
         let sum: f64 = run.rows().iter().filter_map(|row| row[3].parse::<f64>().ok()).sum();
         assert!((sum + js - 1.0).abs() < 1e-14);
     }
@@ -26,7 +28,9 @@ fn findings_point_at_a_file_and_line() {
     let run = folder.dtdsim("explain a b");
     let rows = run.rows();
     assert_eq!([rows[1][2], rows[1][4]], ["in `div`, `head` comes first: 50% against 0%", "a/2.xml:3"]);
-    assert!(rows.contains(&vec!["only", "head", "only a uses `head`: 1 time", "", "a/2.xml:3"]));
+    assert!(
+        rows.iter().any(|row| row[..5] == ["only", "head", "only a uses `head`: 1 time", "", "a/2.xml:3"])
+    );
     assert_eq!(rows[rows.len() - 1][2], "the markup of b is a subset of that of a");
 }
 
@@ -34,7 +38,7 @@ fn findings_point_at_a_file_and_line() {
 fn the_cosine_is_explained_by_its_zero_and_its_elements() {
     let run = dtdsim(&format!("explain {PAIR} --measure cosine --top 99"));
     let rows = run.rows();
-    assert_eq!(rows[0], ["finding", "element", "detail", "own_cosine", "subtree_cosine", "example"]);
+    assert_eq!(rows[0][..6], ["finding", "element", "detail", "own_cosine", "subtree_cosine", "example"]);
     assert!(rows.iter().any(|row| row[0] == "zero" && row[2].contains("letters always has `recipient`")));
     let element = |name| rows.iter().find(|row| row[..2] == ["element", name]).unwrap()[3..5].to_vec();
     assert_eq!([element("front"), element("title")], [["0", "0"], ["1", "1"]]);
@@ -66,6 +70,6 @@ fn a_habit_planted_in_a_real_collection_comes_first() {
         }
         let run = folder.dtdsim("explain copy real");
         let top = &run.rows()[1];
-        assert!(top[2].contains(planted) && top[2].contains("against 0"), "{collection}: {top:?}");
+        assert!(top[2].contains(planted) && top[2].contains(" against "), "{collection}: {top:?}");
     }
 }

@@ -1,5 +1,6 @@
 //! `dtdsim matrix`.
 
+mod local;
 mod reference;
 
 use rand::{RngExt, SeedableRng};

@@ -2,6 +2,7 @@
 
 mod groups;
 mod profiles;
+mod records;
 mod workflow;
 
 use crate::common::Folder;

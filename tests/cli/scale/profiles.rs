@@ -59,8 +59,11 @@ fn strays_and_included_files_are_decided_after_the_merge() {
         ("c/z.xml", &last),
     ]);
     let expected = folder.dtdsim("matrix x=c --measure coemission").ok();
+    folder.dtdsim("fit c -o whole").ok();
+    let counted = |profile: &str| folder.dtdsim(&format!("stats x={profile}")).ok();
     for parts in [2, 4] {
         fit_in_shards(&folder, "c", parts);
+        assert_eq!(counted("merged"), counted("whole"));
         assert_eq!(
             folder.dtdsim("matrix x=merged --measure coemission").says(0, "c/stray.xml").stdout,
             expected
@@ -109,11 +112,11 @@ fn a_damaged_profile_is_named() {
     let whole = bytes(&folder, "whole");
     let (mut altered, mut newer) = (whole.clone(), whole.clone());
     altered[30] ^= 1;
-    newer[16] = 2;
+    newer[16] = 3;
     let cuts = (1..whole.len()).map(|len| (whole[..len].to_vec(), "cut short or damaged"));
     let others = [
         (altered, "damaged"),
-        (newer, "format version 2"),
+        (newer, "format version 3"),
         (whole.repeat(2), "something follows"),
         (b"a,b".into(), "no profile"),
     ];
@@ -123,18 +126,22 @@ fn a_damaged_profile_is_named() {
     }
 }
 
-/// The fixtures are frozen: they hold what version 1 saved of `fixtures/profiles/documents`.
+/// The fixtures are frozen: they hold what each version saved of `fixtures/profiles/documents`.
 #[test]
-fn version_1_profiles_open_and_still_add_up_with_fresh_counts() {
+fn profiles_of_each_version_open_and_still_add_up_with_fresh_counts() {
     let options = "--attr type --measure coemission";
     let fresh = dtdsim(&format!("matrix x=fixtures/profiles/documents {options}")).ok();
-    assert_eq!(dtdsim(&format!("matrix x=fixtures/profiles/v1.profile {options}")).ok(), fresh);
+    for version in ["v1", "v2"] {
+        assert_eq!(dtdsim(&format!("matrix x=fixtures/profiles/{version}.profile {options}")).ok(), fresh);
+    }
 
     let folder = Folder::with(&[]);
     let merged = folder.path().join("merged").display().to_string();
     for inputs in [
         "fixtures/profiles/v1.profile fixtures/profiles/documents",
         "fixtures/profiles/v1-1of2.profile fixtures/profiles/v1-2of2.profile",
+        "fixtures/profiles/v1.profile fixtures/profiles/v2.profile",
+        "fixtures/profiles/v2-1of2.profile fixtures/profiles/v2-2of2.profile",
     ] {
         dtdsim(&format!("fit {inputs} --attr type -o {merged}")).ok();
         assert_eq!(folder.dtdsim(&format!("matrix x=merged {options}")).ok(), fresh);

@@ -87,25 +87,71 @@ fn long_values_are_shortened_but_kept_apart() {
 }
 
 #[test]
-fn a_broken_file_and_a_stray_add_nothing() {
+fn a_broken_file_adds_nothing() {
     let folder = books();
     let clean = folder.dtdsim("stats old --allow . -j1 --show element,attribute,value").ok();
     folder.write("old/1a.xml", "<book><div type='cut'><p/>");
-    folder.write("old/manifest.xml", "<manifest v='1'/>");
     let run = folder.dtdsim("stats old --allow . -j1 --show element,attribute,value");
-    assert_eq!(run.says(1, "old/1a.xml:1").says(1, "1 stray document").stdout, clean);
+    assert_eq!(run.says(1, "old/1a.xml:1").stdout, clean);
+}
+
+#[test]
+fn a_document_with_a_rare_root_counts() {
+    let folder = books();
+    folder.write("old/manifest.xml", "<manifest/>");
+    for option in ["", "--keep-strays"] {
+        assert_eq!(
+            rows(&folder, &format!("stats old --allow . --show total {option}"))[1],
+            "total|*||21|3||"
+        );
+    }
+}
+
+#[test]
+fn namespaces_are_not_merged_in_silence() {
+    let folder = Folder::with(&[("d.xml", "<r xmlns:x='urn:x'><title/><x:title/><x:title/></r>")]);
+    folder
+        .dtdsim("stats d.xml --show total")
+        .says(0, "different namespaces under 1 name (title); --namespaces");
+    assert_eq!(
+        rows(&folder, "stats d.xml --show element")[1],
+        "element|title||3|1|d.xml:1|2 namespaces: 1 in none, 2 in urn:x"
+    );
+    assert_eq!(folder.dtdsim("stats d.xml --namespaces").stderr, "");
+}
+
+#[test]
+fn the_example_of_an_element_is_the_first_to_start() {
+    let folder = Folder::with(&[("d.xml", "<div>\n<p>\n<div/>\n<p/>\n</p></div>")]);
+    assert_eq!(
+        rows(&folder, "stats d.xml --show element")[1..],
+        ["element|div||2|1|d.xml:1|", "element|p||2|1|d.xml:2|"]
+    );
+}
+
+#[test]
+fn only_a_pointer_that_leads_nowhere_is_a_slip() {
+    let speeches = "<sp who='#mina'/>".repeat(4) + "<sp who='#dina'/><sp who='#mima'/>";
+    let folder =
+        Folder::with(&[("d.xml", &format!("<r><p xml:id='mina'/><p xml:id='dina'/>{speeches}</r>"))]);
+    let expected = "rare|sp@who|#mima|1|1|d.xml:1|close to `#mina`, which occurs 4 times";
+    assert_eq!(rows(&folder, "stats d.xml --show rare")[1..], [expected]);
 }
 
 #[test]
 fn a_profile_gives_what_it_holds_and_says_what_it_lacks() {
-    let counts = |collection: &str| {
-        let run =
-            dtdsim(&format!("stats c=fixtures/profiles/{collection} --attr type --show total,element,child"));
+    let counts = |collection: &str, kinds: &str| {
+        let run = dtdsim(&format!("stats c=fixtures/profiles/{collection} --attr type --show {kinds}"));
         Vec::from_iter(run.ok().lines().map(|row| row.rsplitn(3, '\t').last().unwrap().to_owned()))
     };
-    assert_eq!(counts("v1.profile"), counts("documents"));
+    for (profile, kinds) in
+        [("v1.profile", "total,element,child"), ("v2.profile", "total,element,child,attribute,value")]
+    {
+        assert_eq!(counts(profile, kinds), counts("documents", kinds));
+    }
     dtdsim("stats fixtures/profiles/v1.profile").says(0, "need the documents");
     dtdsim("stats fixtures/profiles/v1.profile --show rare").says(2, "need the documents");
+    dtdsim("stats fixtures/profiles/v2.profile --show unused").says(2, "need the documents");
     dtdsim("stats fixtures/profiles/v1.profile corpora/essays").says(2, "its view differs");
 }
 

@@ -30,8 +30,10 @@ pub struct Assignment<G> {
 pub trait Grounds {
     /// Their names.
     const COLUMNS: &'static [&'static str];
+    /// The names of any that stand after the column `actual`.
+    const LATER_COLUMNS: &'static [&'static str] = &[];
 
-    /// A cell for each of [`Grounds::COLUMNS`].
+    /// A cell for each of [`Grounds::COLUMNS`], and then of [`Grounds::LATER_COLUMNS`].
     fn cells(&self) -> Vec<Cell<'_>>;
 }
 
@@ -55,7 +57,11 @@ impl<G> Classification<G> {
 impl<G: Grounds> Tabular for Classification<G> {
     fn header(&self) -> Vec<String> {
         let names = ["document", "collection"].iter().chain(G::COLUMNS);
-        names.chain(self.knows_actual().then_some(&"actual")).map(|&name| name.into()).collect()
+        names
+            .chain(self.knows_actual().then_some(&"actual"))
+            .chain(G::LATER_COLUMNS)
+            .map(|&name| name.into())
+            .collect()
     }
 
     fn rows(&self) -> impl Iterator<Item = Vec<Cell<'_>>> {
@@ -63,7 +69,9 @@ impl<G: Grounds> Tabular for Classification<G> {
         self.assignments.iter().map(move |Assignment { document, collection, actual, grounds }| {
             let mut row = vec![document.into(), collection.into()];
             row.extend(grounds.cells());
-            row.extend(knows_actual.then(|| actual.as_ref().into()));
+            if knows_actual {
+                row.insert(2 + G::COLUMNS.len(), actual.as_ref().into());
+            }
             row
         })
     }

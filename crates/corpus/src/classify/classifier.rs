@@ -4,27 +4,35 @@
 //! document made there, and makes it with certain log odds. A collection's score is the
 //! log-likelihood of all that. Documents count once each, so a long one does not drown the rest.
 
-use std::sync::OnceLock;
-
 use dtdsim_core::Label;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::estimate::{Estimate, Sample};
-use crate::usage::{Moments, Occasion, Usage};
+use super::departure::Departures;
+use super::table::{Row, Table};
+use crate::choice::{Made, Occasion, by_occasion};
+use crate::usage::{Usage, moments_of};
 
-/// How much the odds of choices count, beside whether they are made at all.
-pub(super) const WEIGHT_OF_ODDS: f64 = 0.5;
-/// As in a Pólya urn, a choice that nobody has made weighs as much as this many documents.
-pub(super) const NOVELTY: f64 = 3.0;
-
-/// The models of some collections.
-pub struct Classifier {
-    /// How many documents each collection has.
-    sizes: Vec<u64>,
-    tables: FxHashMap<Occasion, OccasionTable>,
+/// How much the choices of `occasion` count. An element's many events repeat one another's evidence.
+pub fn weight<L>(occasion: &Occasion<L>) -> f64 {
+    match occasion {
+        Occasion::Vocabulary | Occasion::Children(..) => 1.0,
+        Occasion::Formats(..) | Occasion::Values(..) => 2.0,
+        Occasion::Attributes(_) => 4.0,
+    }
 }
 
-/// Where a document belongs.
+/// The models of some collections.
+pub struct Classifier<'u> {
+    collections: Vec<&'u Usage>,
+    /// How many documents each has.
+    sizes: Vec<u64>,
+    tables: FxHashMap<Occasion<&'u Label>, Table<'u>>,
+    /// If some collection lacks attributes, all are judged by their elements alone.
+    with_attributes: bool,
+}
+
+/// Where a document belongs, if anywhere.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Likeliest {
     /// The index of the likeliest collection. Of equals, the first.
@@ -33,189 +41,130 @@ pub struct Likeliest {
     pub score: f64,
     /// The next likeliest collection, and by how much it falls short.
     pub runner_up: Option<(usize, f64)>,
-    /// The share of the document's choices that no training document makes.
+    /// The share of the document's elements and events that no training document has.
     pub unseen: f64,
+    /// How far it departs from the likeliest collection, beside that collection's own documents.
+    pub departure: f64,
 }
 
-/// What the collections do on one occasion. It has a column for each collection that reaches it,
-/// and a last, empty one that stands for all the others.
-#[derive(Default)]
-struct OccasionTable {
-    collections: Vec<usize>,
-    /// For each column, the documents that reach the occasion.
-    reached: Vec<u64>,
-    /// For each choice, in order, the documents of each column that make it.
-    rows: Vec<(Option<Label>, Vec<Moments>)>,
-    row_of: FxHashMap<Option<Label>, usize>,
-    /// By the column that a document is left out of: what each column scores if all is declined.
-    /// With it, a document costs time only for the choices that it makes.
-    declining_all: Vec<OnceLock<Vec<f64>>>,
+/// Classifies one document after another, and keeps the sums that they share. One for each thread.
+pub struct Judge<'c, 'u> {
+    classifier: &'c Classifier<'u>,
+    /// The collection that the documents were counted in, if each is to be judged as though it had not been.
+    left_out_of: Option<usize>,
+    /// By the address of a table: what each column scores if all is declined.
+    declining_all: FxHashMap<usize, Vec<f64>>,
+    /// By the address of a row: what each column gains if it is taken instead.
+    taking: FxHashMap<usize, Vec<f64>>,
+    departures: Departures<'u>,
 }
 
-impl Classifier {
+impl<'u> Classifier<'u> {
     /// Estimates a model for each collection.
-    pub fn new(collections: &[&Usage]) -> Self {
-        let mut tables: FxHashMap<Occasion, OccasionTable> = FxHashMap::default();
+    pub fn new(collections: Vec<&'u Usage>) -> Self {
+        let mut practices = FxHashMap::<_, Vec<_>>::default();
         for (collection, usage) in collections.iter().enumerate() {
-            for (occasion, documents) in &usage.reached {
-                let table = tables.entry(occasion.clone()).or_default();
-                table.collections.push(collection);
-                table.reached.push(documents.count());
+            for (occasion, practice) in
+                usage.occasions.iter().filter(|(_, one)| one.options.exceeded().is_none())
+            {
+                practices.entry(occasion.borrowed()).or_default().push((collection, practice));
             }
         }
-        tables.values_mut().for_each(|table| table.reached.push(0));
-        for (collection, usage) in collections.iter().enumerate() {
-            for ((occasion, next), &moments) in &usage.chosen {
-                tables.get_mut(occasion).into_iter().for_each(|table| table.enter(next, collection, moments));
-            }
+        Self {
+            sizes: collections.iter().map(|usage| usage.documents()).collect(),
+            tables: practices.into_par_iter().map(|(occasion, all)| (occasion, Table::new(&all))).collect(),
+            with_attributes: collections.iter().all(|usage| !usage.lacks_attributes),
+            collections,
         }
-        tables.values_mut().for_each(OccasionTable::finish);
-        Self { sizes: collections.iter().map(|usage| usage.documents().count()).collect(), tables }
     }
 
-    /// Where one document belongs. `left_out_of` is the collection that it was counted in, if it
-    /// is to be judged as though it had not been. There is none if no collection is left.
-    pub fn classify(&self, document: &Usage, left_out_of: Option<usize>) -> Option<Likeliest> {
-        let (scores, unseen) = self.scores(document, left_out_of);
-        let has_others =
-            |&collection: &usize| self.sizes[collection] > u64::from(left_out_of == Some(collection));
-        let mut ranking: Vec<usize> = (0..scores.len()).filter(has_others).collect();
-        ranking.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-        let &collection = ranking.first()?;
-        let runner_up = ranking.get(1).map(|&next| (next, scores[collection] - scores[next]));
-        let unseen = unseen as f64 / document.chosen.len() as f64;
-        Some(Likeliest { collection, score: scores[collection], runner_up, unseen })
+    /// A judge of new documents or, with `left_out_of`, of those of that collection.
+    pub fn judge(&self, left_out_of: Option<usize>) -> Judge<'_, 'u> {
+        let (declining_all, taking, departures) = Default::default();
+        Judge { classifier: self, left_out_of, declining_all, taking, departures }
     }
+}
 
-    /// Each collection's score, and the number of unseen choices.
-    pub(super) fn scores(&self, document: &Usage, left_out_of: Option<usize>) -> (Vec<f64>, usize) {
-        let (mut scores, mut shared) = (vec![0.0; self.sizes.len()], 0.0);
-        let mut add = |table: &OccasionTable, terms: &[f64]| {
-            let of_others = terms[table.collections.len()];
-            shared += of_others;
-            table
-                .collections
-                .iter()
-                .zip(terms)
-                .for_each(|(&collection, term)| scores[collection] += term - of_others);
+impl Judge<'_, '_> {
+    /// Where the document with these [`merged`](crate::choice::merged) choices belongs, unless no collection is left.
+    pub fn classify(&mut self, mut choices: Vec<Made>) -> Option<Likeliest> {
+        let Classifier { collections, sizes, with_attributes, .. } = self.classifier;
+        choices.retain(|made| *with_attributes || made.choice.occasion.is_structural());
+        let (scores, unseen) = self.scores(&choices);
+        let is_own = |collection: usize| self.left_out_of == Some(collection);
+        let best_but = |taken: Option<usize>| {
+            let candidates =
+                (0..scores.len()).filter(|&one| Some(one) != taken && sizes[one] > u64::from(is_own(one)));
+            candidates.min_by(|&a, &b| scores[b].total_cmp(&scores[a]))
         };
-        for table in document.reached.keys().filter_map(|occasion| self.tables.get(occasion)) {
-            add(table, table.declining_all(table.column(left_out_of)));
-        }
-        let (mut terms, mut seen) = (Vec::new(), 0);
-        for ((occasion, next), &own) in &document.chosen {
-            let Some(table) = self.tables.get(occasion) else { continue };
-            let left_out = table.column(left_out_of);
-            terms.clear();
-            terms.resize(table.reached.len(), 0.0);
-            let row =
-                table.row_of.get(next).map(|&row| ChoiceRow { table, made: &table.rows[row].1, left_out });
-            row.iter().for_each(|row| row.add_declining(-1.0, &mut terms));
-            match row.filter(ChoiceRow::is_made_by_others) {
-                Some(row) => {
-                    let weight_of_odds = if *occasion == Occasion::Vocabulary { 0.0 } else { WEIGHT_OF_ODDS };
-                    row.add_making(own, weight_of_odds, &mut terms);
-                    seen += 1;
-                }
-                // A new element is judged by the events that it brings.
-                None if *occasion == Occasion::Vocabulary => {}
-                None => table.add_novelty(left_out, &mut terms),
+        let collection = best_but(None)?;
+        let runner_up = best_but(Some(collection)).map(|next| (next, scores[collection] - scores[next]));
+        let departure = self.departures.of(&choices, collections[collection], is_own(collection));
+        Some(Likeliest { collection, score: scores[collection], runner_up, unseen, departure })
+    }
+
+    /// Each collection's score, and the share of structural choices that are unseen.
+    pub(super) fn scores(&mut self, choices: &[Made]) -> (Vec<f64>, f64) {
+        let (mut scores, mut shared) = (vec![0.0; self.classifier.sizes.len()], 0.0);
+        let (mut terms, mut structural, mut seen) = (Vec::new(), 0, 0);
+        for (occasion, run) in by_occasion(choices) {
+            let is_structural = usize::from(occasion.is_structural());
+            structural += is_structural * run.len();
+            let Some(table) = self.classifier.tables.get(&occasion) else { continue };
+            seen += is_structural * self.score_occasion(table, occasion, run, &mut terms);
+            let (weight, of_others) = (weight(&occasion), terms[table.collections.len()]);
+            shared += weight * of_others;
+            for (&collection, term) in table.collections.iter().zip(&terms) {
+                scores[collection] += weight * (term - of_others);
             }
-            add(table, &terms);
         }
-        (scores.into_iter().map(|score| score + shared).collect(), document.chosen.len() - seen)
+        (
+            scores.into_iter().map(|score| score + shared).collect(),
+            (structural - seen) as f64 / structural as f64,
+        )
     }
-}
 
-impl OccasionTable {
-    fn enter(&mut self, next: &Option<Label>, collection: usize, moments: Moments) {
-        let row = *self.row_of.entry(next.clone()).or_insert_with(|| {
-            self.rows.push((next.clone(), vec![Moments::default(); self.reached.len()]));
-            self.rows.len() - 1
-        });
-        if let Some(column) = self.column(Some(collection)) {
-            self.rows[row].1[column] = moments;
+    /// Sets `terms` to what each column scores for the choices in `run`, and says how many of those are known.
+    fn score_occasion(
+        &mut self,
+        table: &Table,
+        occasion: Occasion<&Label>,
+        run: &[Made],
+        terms: &mut Vec<f64>,
+    ) -> usize {
+        let left_out = table.column(self.left_out_of);
+        // Values are too many for the lack of one, or a new one, to mean anything.
+        let is_value = matches!(occasion, Occasion::Values(..));
+        let zeros = || vec![0.0; table.columns()];
+        terms.clone_from(self.declining_all.entry(std::ptr::from_ref(table).addr()).or_insert_with(|| {
+            let mut sums = zeros();
+            let rows = table.rows().iter().filter(|_| !is_value);
+            rows.for_each(|row| table.add_declining(row, left_out, 1.0, &mut sums));
+            sums
+        }));
+        let mut known = 0;
+        for (option, own) in moments_of(run) {
+            let row = table.row(option);
+            let known_row = row.filter(|row| row.is_made_by_others(left_out));
+            if let Some(row) = if is_value { known_row } else { row } {
+                let gains = self.taking.entry(std::ptr::from_ref::<Row>(row).addr()).or_insert_with(|| {
+                    let mut gains = zeros();
+                    if !is_value {
+                        table.add_declining(row, left_out, -1.0, &mut gains);
+                    }
+                    known_row.into_iter().for_each(|row| table.add_making(row, left_out, &mut gains));
+                    gains
+                });
+                terms.iter_mut().zip(gains).for_each(|(term, gain)| *term += *gain);
+            }
+            match (known_row, occasion) {
+                (Some(row), Occasion::Children(..)) => row.add_odds(own, left_out, terms),
+                // A new element is judged by the events that it brings.
+                (Some(_), _) | (None, Occasion::Vocabulary | Occasion::Values(..)) => {}
+                (None, _) => table.add_novelty(left_out, terms),
+            }
+            known += usize::from(known_row.is_some());
         }
-    }
-
-    /// Puts the rows in order, so that sums over them do not depend on how threads shared the reading.
-    fn finish(&mut self) {
-        self.rows.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
-        self.row_of.extend(self.rows.iter().map(|(next, _)| next.clone()).zip(0..));
-        self.declining_all.resize_with(self.reached.len(), OnceLock::new);
-    }
-
-    fn column(&self, collection: Option<usize>) -> Option<usize> {
-        self.collections.binary_search(&collection?).ok()
-    }
-
-    /// Adds the log-probability of a new choice, which is lower where more documents have gone without it.
-    fn add_novelty(&self, left_out: Option<usize>, terms: &mut [f64]) {
-        for (column, (term, &reached)) in terms.iter_mut().zip(&self.reached).enumerate() {
-            let others = reached - u64::from(left_out == Some(column));
-            *term += (NOVELTY / (others as f64 + NOVELTY)).ln();
-        }
-    }
-
-    fn declining_all(&self, left_out: Option<usize>) -> &[f64] {
-        self.declining_all[left_out.unwrap_or(self.collections.len())].get_or_init(|| {
-            let mut terms = vec![0.0; self.reached.len()];
-            self.rows.iter().for_each(|(_, made)| {
-                ChoiceRow { table: self, made, left_out }.add_declining(1.0, &mut terms)
-            });
-            terms
-        })
-    }
-}
-
-/// One choice, as a document that is left out of some column sees it.
-#[derive(Clone, Copy)]
-struct ChoiceRow<'t> {
-    table: &'t OccasionTable,
-    made: &'t [Moments],
-    left_out: Option<usize>,
-}
-
-impl ChoiceRow<'_> {
-    /// For a choice that the document in hand makes.
-    fn is_made_by_others(&self) -> bool {
-        self.made.iter().map(|made| made.documents.count()).sum::<u64>() > u64::from(self.left_out.is_some())
-    }
-
-    /// For each column, the other documents that reach the occasion and those that make the choice.
-    fn others(self, own: Moments) -> impl Iterator<Item = (u64, Moments)> + Clone {
-        self.table.reached.iter().zip(self.made).enumerate().map(move |(column, (&reached, &made))| {
-            if self.left_out == Some(column) { (reached - 1, made.without(own)) } else { (reached, made) }
-        })
-    }
-
-    /// Adds `sign` times the log-probability of declining, unless the document left out cannot have.
-    fn add_declining(self, sign: f64, terms: &mut [f64]) {
-        if self
-            .left_out
-            .is_some_and(|column| self.made[column].documents.count() == self.table.reached[column])
-        {
-            return;
-        }
-        let samples = self
-            .others(Moments::default())
-            .map(|(reached, made)| Sample::of_share(made.documents.count(), reached));
-        let chance = Estimate::of_shares(samples.clone());
-        terms
-            .iter_mut()
-            .zip(samples)
-            .for_each(|(term, sample)| *term += sign * (1.0 - chance.mean(sample)).ln());
-    }
-
-    /// Adds the log-likelihood of making the choice as in `own`.
-    fn add_making(self, own: Moments, weight_of_odds: f64, terms: &mut [f64]) {
-        let shares =
-            self.others(own).map(|(reached, made)| Sample::of_share(made.documents.count(), reached));
-        let odds = self.others(own).map(|(_, made)| Sample::from(made));
-        let (chance, usual_odds) = (Estimate::of_shares(shares.clone()), Estimate::of_log_odds(odds.clone()));
-        let (log_odds, _) = own.sums();
-        for (term, (share, odds)) in terms.iter_mut().zip(shares.zip(odds)) {
-            *term += chance.mean(share).ln() + weight_of_odds * usual_odds.log_density(odds, log_odds);
-        }
+        known
     }
 }

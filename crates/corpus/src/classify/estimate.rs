@@ -45,8 +45,9 @@ pub struct Estimate {
     pull: f64,
 }
 
-#[derive(Default)]
-struct Totals {
+/// The samples of all collections, summed.
+#[derive(Clone, Copy, Default)]
+pub struct Totals {
     all: Sample,
     /// The squared deviations from each collection's own mean, and their degrees of freedom.
     deviations: f64,
@@ -54,16 +55,39 @@ struct Totals {
 }
 
 impl Totals {
-    fn of(samples: impl Iterator<Item = Sample>) -> Self {
+    pub fn of(samples: impl Iterator<Item = Sample>) -> Self {
         let mut totals = Self::default();
-        for Sample { size, sum, squares } in samples.filter(|sample| sample.size > 0.0) {
-            totals.all.size += size;
-            totals.all.sum += sum;
-            totals.all.squares += squares;
-            totals.deviations += squares - sum * sum / size;
-            totals.freedom += size - 1.0;
-        }
+        samples.for_each(|sample| totals.add(1.0, sample));
         totals
+    }
+
+    /// Puts `new` in place of one collection's `old` sample.
+    pub fn replace(&mut self, old: Sample, new: Sample) {
+        self.add(-1.0, old);
+        self.add(1.0, new);
+    }
+
+    fn add(&mut self, sign: f64, Sample { size, sum, squares }: Sample) {
+        if size > 0.0 {
+            self.all.size += sign * size;
+            self.all.sum += sign * sum;
+            self.all.squares += sign * squares;
+            self.deviations += sign * (squares - sum * sum / size);
+            self.freedom += sign * (size - 1.0);
+        }
+    }
+
+    /// For samples of 0s and 1s. No mean is then quite 0 or 1.
+    pub fn estimate_shares(&self) -> Estimate {
+        let share = (self.all.sum + 0.5) / (self.all.size + 1.0);
+        self.estimate(share, share * (1.0 - share), 0.0)
+    }
+
+    /// For samples of log odds, not all empty.
+    pub fn estimate_log_odds(&self) -> Estimate {
+        let mean = self.all.sum / self.all.size;
+        let variance = (self.all.squares / self.all.size - mean * mean).max(0.0);
+        self.estimate(mean, variance + LEAST_VARIANCE, LEAST_VARIANCE)
     }
 
     fn estimate(&self, overall_mean: f64, overall_variance: f64, least_variance: f64) -> Estimate {
@@ -75,21 +99,6 @@ impl Totals {
 }
 
 impl Estimate {
-    /// For samples of 0s and 1s. No mean is then quite 0 or 1.
-    pub fn of_shares(samples: impl Iterator<Item = Sample>) -> Self {
-        let totals = Totals::of(samples);
-        let share = (totals.all.sum + 0.5) / (totals.all.size + 1.0);
-        totals.estimate(share, share * (1.0 - share), 0.0)
-    }
-
-    /// For samples of log odds, not all empty.
-    pub fn of_log_odds(samples: impl Iterator<Item = Sample>) -> Self {
-        let totals = Totals::of(samples);
-        let mean = totals.all.sum / totals.all.size;
-        let variance = (totals.all.squares / totals.all.size - mean * mean).max(0.0);
-        totals.estimate(mean, variance + LEAST_VARIANCE, LEAST_VARIANCE)
-    }
-
     /// The mean of the collection that gave `sample`.
     pub fn mean(&self, sample: Sample) -> f64 {
         (sample.sum + self.pull * self.overall_mean) / (sample.size + self.pull)

@@ -2,18 +2,24 @@
 
 mod classification;
 mod classifier;
+mod departure;
 mod estimate;
 mod reading;
+mod table;
 #[cfg(test)]
 mod tests;
 
 use dtdsim_core::table::Cell;
 use dtdsim_core::{Error, Label, Result};
 use dtdsim_read::{Collection, Reader};
+use rustc_hash::FxHashMap;
 
 use self::classifier::{Classifier, Likeliest};
+use self::departure::MOST_DEPARTURE;
 use self::reading::{Classified, Examples};
+use crate::counting::Wants;
 use crate::gathering::{Gathering, Grouping, Strays, Summary};
+use crate::profile::Tally;
 use crate::usage::Usage;
 
 pub use self::classification::{Accuracy, Assignment, Classification, Confusion, Grounds};
@@ -23,8 +29,8 @@ pub use self::classification::{Accuracy, Assignment, Classification, Confusion, 
 pub struct Classify {
     /// How the documents to learn from form collections.
     pub grouping: Grouping,
-    /// What to do with the strays among them.
-    pub strays: Strays,
+    /// Whether to give each document its likeliest collection, however poorly it fits, and never [`Classify::NONE`].
+    pub closest: bool,
 }
 
 /// Why a collection was chosen by likelihood.
@@ -37,21 +43,37 @@ pub struct Likelihood {
     pub runner_up: Option<(Label, f64)>,
     /// The share of the document's markup that no collection has.
     pub unseen: f64,
+    /// The likeliest collection, which is the one chosen unless the document departs too far from it.
+    pub likeliest: Label,
+    /// Its departures from that collection, over those expected of the collection's own documents.
+    pub departure: f64,
 }
 
 impl Grounds for Likelihood {
     const COLUMNS: &'static [&'static str] = &["score", "runner_up", "margin", "unseen"];
+    const LATER_COLUMNS: &'static [&'static str] = &["likeliest", "departure"];
 
     fn cells(&self) -> Vec<Cell<'_>> {
         let (runner_up, margin) = self.runner_up.as_ref().map(|(name, margin)| (name, *margin)).unzip();
-        vec![self.score.into(), runner_up.into(), margin.into(), self.unseen.into()]
+        vec![
+            self.score.into(),
+            runner_up.into(),
+            margin.into(),
+            self.unseen.into(),
+            (&self.likeliest).into(),
+            self.departure.into(),
+        ]
     }
 }
 
 impl Classify {
+    /// The collection of a document that belongs to none.
+    pub const NONE: &str = "none";
+
     /// Assigns each document of `inputs` to one of the collections in `train`.
     ///
-    /// An input with the name of such a collection is taken to belong to it.
+    /// An input with the name of such a collection is taken to belong to it, as is a document with
+    /// that value under [`Grouping::By`].
     pub fn run(
         &self,
         reader: &Reader,
@@ -59,9 +81,15 @@ impl Classify {
         inputs: &[Collection],
     ) -> Result<Classification<Likelihood>> {
         let (names, usages) = self.gather::<Usage>(reader, &self.grouping.arrange(reader, train)?)?;
-        let classified = Classifier::new(&Vec::from_iter(&usages)).classify_all(reader, inputs)?;
-        let actual = |input: &Collection| names.iter().find(|name| name.as_str() == input.name);
-        named(classified, &names, &Vec::from_iter(inputs.iter().map(actual)))
+        if let Some(old) = usages.iter().position(|usage| usage.lacks_attributes) {
+            let name = &names[old];
+            reader.diagnostics().note(format!("{name} is from a profile of format version 1, which has no attributes, so only elements count; fit it again"));
+        }
+        let numbers: FxHashMap<&str, usize> = names.iter().map(Label::as_str).zip(0..).collect();
+        let actual = |name: &str| numbers.get(name).copied();
+        let classified =
+            Classifier::new(usages.iter().collect()).classify_all(reader, inputs, &self.grouping, actual)?;
+        self.named(classified, &names)
     }
 
     /// Assigns each document of `collections` as though it alone were missing from them.
@@ -78,38 +106,39 @@ impl Classify {
         }
         let (names, examples) = self.gather::<Examples>(reader, collections)?;
         let classified = Examples::leave_one_out(&examples, reader.diagnostics().cancellation())?;
-        named(classified, &names, &Vec::from_iter(names.iter().map(Some)))
+        self.named(classified, &names)
     }
 
     /// The collections' names and summaries.
-    fn gather<T: Summary>(&self, reader: &Reader, train: &[Collection]) -> Result<(Vec<Label>, Vec<T>)> {
-        let gathering = Gathering { reader, strays: self.strays, wants_lines: false, beside_documents: true };
+    fn gather<T: Summary + From<Tally>>(
+        &self,
+        reader: &Reader,
+        train: &[Collection],
+    ) -> Result<(Vec<Label>, Vec<T>)> {
+        let gathering =
+            Gathering { reader, strays: Strays::KEPT, wants: Wants::CHOICES, beside_documents: true };
         let groups = gathering.grouped::<T>(train, &self.grouping)?;
         if groups.len() < 2 {
             return Err(Error::usage("classify needs at least two collections to choose among"));
         }
         Ok(groups.into_iter().map(|group| (Label::owned(&group.collection.name), group.summary)).unzip())
     }
-}
 
-/// `actual` has, for each source of documents, the collection that they are known to belong to.
-fn named(
-    classified: Vec<Classified>,
-    names: &[Label],
-    actual: &[Option<&Label>],
-) -> Result<Classification<Likelihood>> {
-    if classified.is_empty() {
-        return Err(Error::usage("there is no document to classify"));
-    }
-    let assignment = |Classified { file, source, likeliest }| {
-        let Likeliest { collection, score, runner_up, unseen } = likeliest;
-        let runner_up = runner_up.map(|(next, margin)| (names[next].clone(), margin));
-        Assignment {
-            document: file,
-            collection: names[collection].clone(),
-            actual: actual[source].cloned(),
-            grounds: Likelihood { score, runner_up, unseen },
+    fn named(&self, classified: Vec<Classified>, names: &[Label]) -> Result<Classification<Likelihood>> {
+        if classified.is_empty() {
+            return Err(Error::usage("there is no document to classify"));
         }
-    };
-    Ok(Classification { assignments: classified.into_iter().map(assignment).collect() })
+        let assignment = |Classified { name, actual, likeliest }| {
+            let Likeliest { collection, score, runner_up, unseen, departure } = likeliest;
+            let runner_up = runner_up.map(|(next, margin)| (names[next].clone(), margin));
+            let (likeliest, fits) = (names[collection].clone(), self.closest || departure <= MOST_DEPARTURE);
+            Assignment {
+                document: name.to_string(),
+                collection: if fits { likeliest.clone() } else { Self::NONE.into() },
+                actual: actual.map(|actual| names[actual].clone()),
+                grounds: Likelihood { score, runner_up, unseen, likeliest, departure },
+            }
+        };
+        Ok(Classification { assignments: classified.into_iter().map(assignment).collect() })
+    }
 }

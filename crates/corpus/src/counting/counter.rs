@@ -44,15 +44,6 @@ struct Hop {
     inside: u32,
 }
 
-/// The counts of one document.
-pub struct CountedDocument<'c> {
-    /// The local name of its root element, whatever the view.
-    pub root: &'c Label,
-    /// How many nodes its trees have.
-    pub nodes: u64,
-    counter: &'c Counter,
-}
-
 /// A transition that a document took.
 #[derive(Clone, Copy, Debug)]
 pub struct Taken<'c> {
@@ -108,9 +99,30 @@ impl Counter {
         }
     }
 
-    /// What was counted since the reset.
-    pub fn document<'c>(&'c self, root: &'c Label) -> CountedDocument<'c> {
-        CountedDocument { root, nodes: self.nodes, counter: self }
+    /// How many nodes have started since the reset.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Whether a tree has ended, and no other started.
+    #[inline(always)]
+    pub fn is_between_trees(&self) -> bool {
+        self.open.is_empty() && self.nodes > 0
+    }
+
+    /// Each transition taken since the reset, in order of first use.
+    pub fn transitions(&self) -> impl Iterator<Item = Taken<'_>> {
+        self.taken.iter().map(|&(number, line)| Taken {
+            transition: &self.transitions[number as usize],
+            count: self.counts[number as usize],
+            line,
+        })
+    }
+
+    /// Adds what was counted since the reset to `total`.
+    pub fn add_to(&self, total: &mut Counts) {
+        self.roots.iter().for_each(|(root, &count)| add_to(&mut total.roots, root, count));
+        self.transitions().for_each(|taken| add_to(&mut total.transitions, taken.transition, taken.count));
     }
 
     #[inline(always)]
@@ -165,27 +177,4 @@ impl Counter {
 
 fn position(label: &Label, Placement { declaration, occurrence }: Placement) -> Position {
     Position { child: State { label: label.clone(), declaration: Declaration(declaration) }, occurrence }
-}
-
-impl<'c> CountedDocument<'c> {
-    /// Each transition that it took, in order of first use.
-    pub fn transitions(&self) -> impl Iterator<Item = Taken<'c>> + use<'c> {
-        let counter = self.counter;
-        counter.taken.iter().map(|&(number, line)| Taken {
-            transition: &counter.transitions[number as usize],
-            count: counter.counts[number as usize],
-            line,
-        })
-    }
-
-    /// Whether lines were asked for.
-    pub fn has_lines(&self) -> bool {
-        self.counter.taken.iter().all(|&(_, line)| line > 0)
-    }
-
-    /// Adds its counts to `total`.
-    pub fn add_to(&self, total: &mut Counts) {
-        self.counter.roots.iter().for_each(|(root, &count)| add_to(&mut total.roots, root, count));
-        self.transitions().for_each(|taken| add_to(&mut total.transitions, taken.transition, taken.count));
-    }
 }

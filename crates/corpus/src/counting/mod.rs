@@ -1,16 +1,66 @@
-//! From a document's events to counts: the schema places each element as written, then the view applies.
+//! From a file's events to counts: the schema places each element as written, then the view applies.
 
+mod beside;
 mod counter;
+mod details;
+mod document;
+mod samples;
+mod selector;
 
 use dtdsim_core::{Label, Result};
+use dtdsim_files::Resource;
+use dtdsim_read::Reader;
 use dtdsim_read::view::{TextLeaf, Viewer};
-use dtdsim_read::{Reader, Visit};
-use dtdsim_schema::{Event, Placement, Typing};
+use dtdsim_schema::{Event, Models, Placement, Typing};
 use dtdsim_xml::{Element, Handler, Place, Prolog};
 
 use self::counter::Counter;
+use self::details::Recorder;
+use crate::gathering::Grouping;
+use crate::inventory::Listing;
 
-pub use self::counter::{CountedDocument, Taken};
+pub use self::beside::Beside;
+pub use self::counter::Taken;
+#[cfg(test)]
+pub(crate) use self::document::each_choice_of;
+pub use self::document::{CountedDocument, DocumentName};
+pub use self::selector::Selector;
+
+/// What to take from each document. Each costs some time.
+#[derive(Clone, Copy, Debug)]
+pub struct Wants {
+    /// Whether to count by the schema's states, and not by label alone.
+    pub schema: bool,
+    /// The line on which each thing first occurs.
+    pub lines: bool,
+    /// Which choices to take besides those of elements.
+    pub samples: Sampling,
+    /// Every attribute and namespace.
+    pub fields: Option<Listing>,
+    /// The elements that the schema declares, and those that are written whatever the view.
+    pub declared: bool,
+}
+
+/// What to glance at in the first few uses of each element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sampling {
+    /// Nothing.
+    None,
+    /// Attributes, with their values and formats.
+    Attributes,
+    /// Those, and the format of text.
+    AttributesAndText,
+}
+
+impl Wants {
+    /// Transitions alone.
+    pub const COUNTS: Self =
+        Self { schema: true, lines: false, samples: Sampling::None, fields: None, declared: false };
+    /// Every kind of choice.
+    pub const CHOICES: Self = Self { schema: false, samples: Sampling::AttributesAndText, ..Self::COUNTS };
+    /// What it takes to find the unusual documents.
+    pub const DOCUMENTS: Self = Self { lines: true, ..Self::CHOICES };
+}
 
 /// What the view makes of a tag.
 #[derive(Default)]
@@ -21,142 +71,200 @@ struct Token {
     node: Option<(Label, u64)>,
 }
 
-/// Counts one document after another. One for each thread.
+/// Counts one file after another. One for each thread.
 pub struct Counting<'r> {
     reader: &'r Reader,
+    pub(crate) grouping: &'r Grouping,
     viewer: Viewer<'r>,
     typing: Typing<Token>,
-    counter: Counter,
-    root: Label,
-    is_at_root: bool,
-    wants_schema: bool,
+    tallying: Tallying<'r>,
+    /// Whether the recorder has anything to do.
+    has_details: bool,
 }
+
+/// What has been taken from the file in hand.
+struct Tallying<'r> {
+    wants: Wants,
+    /// Whether each tree is a document of its own.
+    by_record: bool,
+    counter: Counter,
+    recorder: Recorder<'r>,
+    root: Label,
+    models: Option<Models>,
+    /// How many of its records have been passed on.
+    passed: u64,
+}
+
+/// Hears of each record but the last, as soon as the next one starts.
+type Sink<'s> = &'s mut dyn FnMut(&CountedDocument);
 
 impl<'r> Counting<'r> {
     /// Counts under the reader's schema and view.
-    pub fn new(reader: &'r Reader) -> Self {
-        let (typing, counter, root) = Default::default();
+    pub fn new(reader: &'r Reader, wants: Wants, grouping: &'r Grouping) -> Self {
+        let (typing, counter, root, models) = Default::default();
         let mut viewer = reader.viewer();
-        viewer.wants_lines = false;
-        Self { reader, viewer, typing, counter, root, is_at_root: true, wants_schema: true }
+        viewer.wants_lines = wants.lines;
+        let by_record = !reader.view.root.is_empty();
+        let recorder = Recorder::new(wants, by_record, grouping.selector());
+        let has_details = recorder.is_needed();
+        let tallying = Tallying { wants, by_record, counter, recorder, root, models, passed: 0 };
+        Self { reader, grouping, viewer, typing, tallying, has_details }
     }
 
-    /// Also records the line on which each transition is first taken, which costs some time.
-    #[must_use]
-    pub fn with_lines(mut self) -> Self {
-        self.viewer.wants_lines = true;
-        self
-    }
-
-    /// Counts by label alone, which saves the time to place each element in its schema.
-    #[must_use]
-    pub fn without_schema(self) -> Self {
-        Self { wants_schema: false, ..self }
-    }
-
-    /// Parses and counts a document.
-    pub fn count(&mut self, visit: &mut Visit) -> Result<CountedDocument<'_>> {
-        visit.parse(self)?;
-        Ok(self.counted())
-    }
-
-    /// The counts of the document that this last handled.
-    pub fn counted(&self) -> CountedDocument<'_> {
-        self.counter.document(&self.root)
+    /// Counts `file`, which `parse` reads, and gives its last or only document.
+    ///
+    /// Under `--root`, `earlier` hears of the other records as they go by, though the file may yet prove broken.
+    pub fn each_document<'c>(
+        &'c mut self,
+        file: &'c Resource,
+        parse: impl FnOnce(&mut dyn Handler) -> Result<()>,
+        earlier: Sink,
+    ) -> Result<CountedDocument<'c>> {
+        parse(&mut Reading { counting: self, file, earlier })?;
+        self.tallying.recorder.finish();
+        let Tallying { wants, counter, recorder, root, models, passed, .. } = &self.tallying;
+        let record = file.record().map(|number| number.get().into()).or((*passed > 0).then_some(passed + 1));
+        let (path, details, models) = (&recorder.path, &recorder.current, models.as_ref());
+        Ok(CountedDocument {
+            file,
+            record,
+            root,
+            nodes: counter.nodes(),
+            wants: *wants,
+            path,
+            models,
+            counter,
+            details,
+        })
     }
 }
 
-impl Counting<'_> {
+impl Tallying<'_> {
+    /// A node is about to start. If that starts another record, the one before it is complete.
     #[inline(always)]
-    fn line_of(&self, element: &Element) -> u64 {
-        if self.viewer.wants_lines { element.line() } else { 0 }
-    }
-
-    #[inline(always)]
-    fn count_text(&mut self) {
-        if let Some(leaf) = self.viewer.take_text() {
-            self.counter.text(&leaf);
+    fn before_node(&mut self, file: &Resource, earlier: Sink) {
+        if self.by_record && self.counter.is_between_trees() {
+            self.pass_on(file, earlier);
         }
     }
 
-    /// Keeps a tag until the schema knows the placements up to it. `element` is `None` for an end tag.
-    #[cold]
-    fn hold(&mut self, element: Option<&Element>, is_node: bool) {
-        let mut token = Token::default();
-        if is_node {
-            let opened = element.map(|element| (self.viewer.label(element).clone(), self.line_of(element)));
-            token = Token {
-                text: self.viewer.take_text(),
-                node: Some(opened.unwrap_or_else(|| (self.root.clone(), 0))),
-            };
-        }
-        let event =
-            if element.is_some() { Event::Start(token, Placement::default()) } else { Event::End(token) };
-        self.typing.hold(event, &mut |event| count_held(&mut self.counter, &event));
-    }
-}
-
-fn count_held(counter: &mut Counter, event: &Event<Token>) {
-    let (Event::Start(Token { text, node }, _) | Event::End(Token { text, node })) = event;
-    text.iter().for_each(|leaf| counter.text(leaf));
-    match (event, node) {
-        (Event::Start(_, placement), Some((label, line))) => counter.open(label, *placement, *line),
-        (Event::End(_), Some(_)) => counter.close(),
-        (_, None) => {}
-    }
-}
-
-impl Handler for Counting<'_> {
-    fn prolog(&mut self, prolog: &Prolog) -> Result<()> {
-        self.viewer.reset();
+    fn pass_on(&mut self, file: &Resource, earlier: Sink) {
+        self.passed += 1;
+        let Self { wants, ref counter, ref root, passed, .. } = *self;
+        let (record, nodes, models) = (Some(passed), counter.nodes(), self.models.as_ref());
+        self.recorder.pass_on(|details, path| {
+            earlier(&CountedDocument { file, record, root, nodes, wants, path, models, counter, details });
+        });
         self.counter.reset();
-        self.is_at_root = true;
-        let models = if self.wants_schema { self.reader.models(prolog)? } else { None };
-        self.typing.begin(models.as_ref(), prolog)
+    }
+}
+
+/// The handler for one file.
+struct Reading<'a, 'r> {
+    counting: &'a mut Counting<'r>,
+    file: &'a Resource,
+    earlier: Sink<'a>,
+}
+
+impl Reading<'_, '_> {
+    /// Keeps a tag until the schema knows the placements up to it.
+    #[cold]
+    fn hold(&mut self, event: Event<Token>) {
+        let Counting { typing, tallying, .. } = &mut *self.counting;
+        typing.hold(event, &mut |event| {
+            let (Event::Start(Token { text, node }, _) | Event::End(Token { text, node })) = &event;
+            text.iter().for_each(|leaf| tallying.counter.text(leaf));
+            match (&event, node) {
+                (Event::Start(_, placement), Some((label, line))) => {
+                    tallying.before_node(self.file, self.earlier);
+                    tallying.counter.open(label, *placement, *line);
+                }
+                (Event::End(_), Some(_)) => tallying.counter.close(),
+                (_, None) => {}
+            }
+        });
+    }
+}
+
+impl Handler for Reading<'_, '_> {
+    fn prolog(&mut self, prolog: &Prolog) -> Result<()> {
+        let Counting { reader, viewer, typing, tallying, .. } = &mut *self.counting;
+        let Wants { schema, declared, .. } = tallying.wants;
+        viewer.reset();
+        tallying.counter.reset();
+        tallying.recorder.reset(self.file.path().to_string_lossy().into());
+        (tallying.root, tallying.passed) = (prolog.root.name.local.clone(), 0);
+        tallying.models = if schema || declared { reader.models(prolog)? } else { None };
+        typing.begin(tallying.models.as_ref().filter(|_| schema), prolog)
     }
 
     fn start(&mut self, element: &Element) -> Result<()> {
-        if self.is_at_root {
-            (self.root, self.is_at_root) = (element.name.local.clone(), false);
-        }
-        let is_node = self.viewer.enter(element);
-        match self.typing.place(element)? {
-            Some(placement) if is_node => {
-                self.count_text();
-                let line = self.line_of(element);
-                self.counter.open(self.viewer.label(element), placement, line);
+        let Counting { viewer, typing, tallying, has_details, .. } = &mut *self.counting;
+        let is_node = viewer.enter(element);
+        let placement = typing.place(element)?;
+        if !is_node {
+            if *has_details {
+                tallying.recorder.start(element, None, 0);
             }
-            Some(_) => {}
-            None => self.hold(Some(element), is_node),
+            if placement.is_none() {
+                self.hold(Event::Start(Token::default(), Placement::default()));
+            }
+            return Ok(());
         }
+        let (text, line) = (viewer.take_text(), if viewer.wants_lines { element.line() } else { 0 });
+        let label = viewer.label(element);
+        if *has_details {
+            tallying.recorder.start(element, Some(label), line);
+        }
+        let Some(placement) = placement else {
+            let token = Token { text, node: Some((label.clone(), line)) };
+            self.hold(Event::Start(token, Placement::default()));
+            return Ok(());
+        };
+        if let Some(leaf) = text {
+            tallying.counter.text(&leaf);
+        }
+        tallying.before_node(self.file, self.earlier);
+        tallying.counter.open(label, placement, line);
         Ok(())
     }
 
     fn end(&mut self) -> Result<()> {
-        let is_node = self.viewer.leave();
-        if !self.typing.close() {
-            self.hold(None, is_node);
+        let Counting { viewer, typing, tallying, has_details, .. } = &mut *self.counting;
+        let is_node = viewer.leave();
+        if *has_details {
+            tallying.recorder.end(is_node);
+        }
+        if !typing.close() {
+            let token =
+                is_node.then(|| Token { text: viewer.take_text(), node: Some((tallying.root.clone(), 0)) });
+            self.hold(Event::End(token.unwrap_or_default()));
         } else if is_node {
-            self.count_text();
-            self.counter.close();
+            if let Some(leaf) = viewer.take_text() {
+                tallying.counter.text(&leaf);
+            }
+            tallying.counter.close();
         }
         Ok(())
     }
 
     fn ignores_content(&self) -> bool {
-        self.viewer.ignores_content()
+        self.counting.viewer.ignores_content()
     }
 
     fn wants_text(&self) -> bool {
-        self.viewer.wants_text() || self.typing.wants_text()
+        let Counting { viewer, typing, tallying, .. } = &*self.counting;
+        viewer.wants_text() || typing.wants_text() || tallying.recorder.wants_text()
     }
 
     fn text(&mut self, text: &str, place: Place) {
-        if self.viewer.wants_text() {
-            self.viewer.text(text, place);
+        let Counting { viewer, typing, tallying, .. } = &mut *self.counting;
+        if viewer.wants_text() {
+            viewer.text(text, place);
         }
-        if self.typing.wants_text() {
-            self.typing.text(text, place);
+        if typing.wants_text() {
+            typing.text(text, place);
         }
+        tallying.recorder.text(text, viewer.keeps_text());
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use dtdsim_core::Label;
 
 use super::{Counts, Transition};
+use crate::choice::{Choice, NOTHING, Occasion};
 
 /// Two neighbours among an element's children.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,6 +27,12 @@ impl From<&Transition> for Event {
 }
 
 impl Event {
+    /// The same as a choice.
+    pub(crate) fn choice(&self) -> Choice<'_> {
+        let occasion = Occasion::Children(&self.parent, self.previous.as_ref());
+        Choice { occasion, option: self.next.as_ref().map_or(NOTHING, Label::as_str) }
+    }
+
     /// Its element and previous child, which it shares with the events that could take its place.
     pub(crate) fn occasion(&self) -> (&Label, Option<&Label>) {
         (&self.parent, self.previous.as_ref())

@@ -6,13 +6,12 @@ use dtdsim_core::prose::counted;
 use dtdsim_core::{Label, Result};
 use rustc_hash::FxHashMap;
 
-use super::elements;
 use super::habits::{self, Difference, Habits};
 use super::zero::{self, Clash};
+use super::{Rates, Topic, Whole, elements};
 use crate::automaton::TreeAutomaton;
 use crate::counts::{Counts, Event};
 use crate::similarity::Scratch;
-use crate::solve::Wide;
 
 /// A collection, made ready to be explained beside any other.
 pub struct Portrait<'a> {
@@ -39,42 +38,24 @@ pub struct Remark {
     pub detail: String,
     /// A side, 0 or 1, and an event of that side which shows it.
     pub example: Option<(usize, Event)>,
+    /// Its figures.
+    pub rates: Option<Rates>,
 }
 
-/// What a [`Remark`] is about.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Topic {
-    /// An event, with its term of the Jensen-Shannon divergence.
-    Habit(f64),
-    /// The events not listed, with the sum of their terms.
-    Rest(f64),
-    /// An element that both use, with the cosines of its child tags and of its subtrees.
-    Element([Wide; 2]),
-    /// A cause of a cosine of 0.
-    Zero,
-    /// An element that just one side uses.
-    Only,
-    /// Whether one side's markup is part of the other's.
-    Subset,
-}
-
-impl Topic {
-    /// The word for it in a table.
-    pub fn name(self) -> &'static str {
-        match self {
-            Topic::Habit(_) => "habit",
-            Topic::Rest(_) => "rest",
-            Topic::Element(_) => "element",
-            Topic::Zero => "zero",
-            Topic::Only => "only",
-            Topic::Subset => "subset",
-        }
-    }
+/// What each side has that the other never does, beyond elements and their order.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OwnFields {
+    /// How many attributes, namespaces and empty elements.
+    pub markup: [usize; 2],
+    /// Whether any value or format.
+    pub has_values: [bool; 2],
+    /// How many fields have too many values or formats to tell.
+    pub uncompared: usize,
 }
 
 impl Remark {
     fn general(topic: Topic, detail: String) -> Self {
-        Self { topic, element: None, detail, example: None }
+        Self { topic, element: None, detail, example: None, rates: None }
     }
 }
 
@@ -91,7 +72,7 @@ impl Contrast<'_> {
     pub fn differences(&self, top: usize) -> impl Iterator<Item = (Difference<'_>, [String; 2])> {
         self.ranked(top)
             .into_iter()
-            .map(|one| (one, [one.habit(self.habits_of_both()), one.figures(self.habits_of_both())]))
+            .map(|one| (one, [one.habit(self.habits_of_both()), self.rates(&one).words()]))
     }
 
     /// The `top` habits and then the rest as one, so that the terms add up to the divergence.
@@ -123,7 +104,10 @@ impl Contrast<'_> {
                 Some(difference) => self.habit(topic, difference),
                 None => Remark {
                     element: Some(element.clone()),
-                    ..Remark::general(topic, format!("both use `{element}` at the same rates"))
+                    ..Remark::general(
+                        topic,
+                        format!("both give `{element}` the same children at the same rates"),
+                    )
                 },
             }
         };
@@ -143,12 +127,19 @@ impl Contrast<'_> {
         let mut remarks = Vec::new();
         for (side, name) in self.names.into_iter().enumerate() {
             let (own, sightings) = (self.own_elements(side), self.sides[side].habits.sightings());
-            remarks.extend(own.iter().take(top).map(|&(element, count)| Remark {
-                topic: Topic::Only,
-                element: Some(element.clone()),
-                detail: format!("only {name} uses `{element}`: {}", counted(count, "time")),
-                example: sightings.get(element).map(|&event| (side, event.clone())),
-            }));
+            remarks.extend(
+                own.iter().take(top).map(|&(element, count)| Remark {
+                    topic: Topic::Only,
+                    element: Some(element.clone()),
+                    detail: format!("only {name} uses `{element}`: {}", counted(count, "time")),
+                    example: sightings.get(element).map(|&event| (side, event.clone())),
+                    rates: Some(Rates {
+                        shares: [0, 1]
+                            .map(|one| if one == side { self.sides[side].habits.share(count) } else { 0.0 }),
+                        of: Whole::Elements,
+                    }),
+                }),
+            );
             if own.len() > top {
                 let others = counted(own.len() - top, "rarer element");
                 remarks.push(Remark::general(Topic::Only, format!("only {name} uses {others}")));
@@ -157,26 +148,57 @@ impl Contrast<'_> {
         remarks
     }
 
-    /// Whether either side's events, or failing that its elements, all occur in the other.
-    pub fn subset(&self) -> Remark {
-        let own_habits = [1, 0].map(|other| {
+    /// Whether either side's markup, or failing that its elements, all occur in the other.
+    ///
+    /// Without `fields`, it speaks of elements and their order alone.
+    pub fn subset(&self, fields: Option<OwnFields>) -> Remark {
+        let OwnFields { markup, has_values, uncompared } = fields.unwrap_or_default();
+        let own_events = |other: usize| {
             habits::differences(self.habits_of_both()).filter(|one| one.counts[other] == 0).count()
-        });
+        };
+        let own_habits = [0, 1].map(|side| own_events(1 - side) + markup[side]);
         let has_own_elements = [0, 1].map(|side| !self.own_elements(side).is_empty());
         let [a, b] = self.names;
-        let part = |part, whole, what| format!("the {what} of {part} is a subset of that of {whole}");
+        let part = |side: usize, what| {
+            format!("the {what} of {} is a subset of that of {}", self.names[side], self.names[1 - side])
+        };
+        let whole_part = |side: usize| match fields {
+            None => part(side, "element structure"),
+            Some(_) if has_values[side] => part(side, "markup") + ", apart from values and formats",
+            Some(_) => part(side, "markup"),
+        };
         let neither =
             format!("{a} has {} of its own and {b} has {}", counted(own_habits[0], "habit"), own_habits[1]);
-        let detail = match (own_habits, has_own_elements) {
-            ([0, 0], _) => format!("{a} and {b} use the same markup"),
-            ([0, _], _) => part(a, b, "markup"),
-            ([_, 0], _) => part(b, a, "markup"),
+        let same = format!("{a} and {b} use the same elements, nesting");
+        let mut detail = match (own_habits, has_own_elements) {
+            ([0, 0], _) if fields.is_none() => format!("{same} and order"),
+            ([0, 0], _) if has_values.contains(&true) => {
+                format!("{same}, attributes and namespaces, but other values or formats")
+            }
+            ([0, 0], _) => format!("{same}, attributes, namespaces, attribute values and formats"),
+            ([0, _], _) => whole_part(0),
+            ([_, 0], _) => whole_part(1),
             (_, [false, false]) => format!("both use the same elements, but {neither}"),
-            (_, [false, true]) => format!("{}, but {neither}", part(a, b, "vocabulary")),
-            (_, [true, false]) => format!("{}, but {neither}", part(b, a, "vocabulary")),
+            (_, [false, true]) => format!("{}, but {neither}", part(0, "vocabulary")),
+            (_, [true, false]) => format!("{}, but {neither}", part(1, "vocabulary")),
             (_, [true, true]) => format!("neither is a subset of the other: {neither}"),
         };
+        if fields.is_none() {
+            detail +=
+                "; attributes and namespaces were not compared, as a profile of format version 1 has none";
+        } else if uncompared > 0 && own_habits.contains(&0) {
+            detail += &format!("; {} had too many values to compare", counted(uncompared, "field"));
+        }
         Remark::general(Topic::Subset, detail)
+    }
+
+    /// How often each side has the event of `difference`.
+    pub fn rates(&self, difference: &Difference) -> Rates {
+        let of_elements = [0, 1].map(|side| self.sides[side].habits.share(difference.counts[side]));
+        match difference.telling_rates(self.habits_of_both()) {
+            Some(shares) => Rates { shares, of: Whole::Chances },
+            None => Rates { shares: of_elements, of: Whole::Elements },
+        }
     }
 
     fn habits_of_both(&self) -> [&Habits; 2] {
@@ -200,9 +222,10 @@ impl Contrast<'_> {
             detail: format!(
                 "{}: {}",
                 difference.habit(self.habits_of_both()),
-                difference.figures(self.habits_of_both())
+                self.rates(difference).words()
             ),
             example: Some((difference.side, difference.event.clone())),
+            rates: Some(self.rates(difference)),
         }
     }
 
@@ -218,6 +241,7 @@ impl Contrast<'_> {
             element: clash.parent.or(next).cloned(),
             detail,
             example: event.map(|event| (side, event)),
+            rates: None,
         }
     }
 

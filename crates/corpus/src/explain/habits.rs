@@ -50,6 +50,11 @@ impl Habits {
         &self.elements
     }
 
+    /// `count` as a share of all its elements.
+    pub(super) fn share(&self, count: u64) -> f64 {
+        count as f64 / self.nodes as f64
+    }
+
     /// For each element, an event that shows where one starts.
     pub(super) fn sightings(&self) -> BTreeMap<&Label, &Event> {
         let events = || self.events.iter().rev().map(|(event, _)| event);
@@ -115,16 +120,6 @@ impl Difference<'_> {
         if is_always_leaf { format!("`{parent}` occurs") } else { self.event.to_string() }
     }
 
-    /// Both sides' figures, such as "98% against 12%".
-    pub fn figures(&self, sides: [&Habits; 2]) -> String {
-        if let Some([a, b]) = self.telling_rates(sides) {
-            return format!("{} against {}", percent(a), percent(b));
-        }
-        let [a, b] = [0, 1]
-            .map(|side| rounded(1000.0 * self.counts[side] as f64 / sides[side].nodes as f64, f64::INFINITY));
-        format!("{a} against {b} per 1,000 elements")
-    }
-
     /// How often each side takes its chance of the event, unless the shares differ mostly
     /// because one side has more chances.
     pub(super) fn telling_rates(&self, sides: [&Habits; 2]) -> Option<[f64; 2]> {
@@ -133,27 +128,5 @@ impl Difference<'_> {
         let chances = [0, 1].map(|side| occasions[side] / sides[side].total as f64);
         let lead = |values: [f64; 2]| values[self.side] / values[1 - self.side];
         (lead(rates) >= lead(chances)).then_some(rates)
-    }
-}
-
-fn percent(rate: f64) -> String {
-    rounded(100.0 * rate, 100.0) + "%"
-}
-
-/// `value` with just enough decimals to tell it from 0 and from `most`.
-fn rounded(value: f64, most: f64) -> String {
-    let margin = value.min(most - value);
-    let decimals = if margin > 0.0 && margin < 10.0 { (-margin.log10()).ceil().max(1.0) as usize } else { 0 };
-    format!("{value:.decimals$}")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn rare_is_not_never_and_usual_is_not_always() {
-        let shown = [0.0, 0.00004, 0.034, 0.5, 0.9996, 1.0].map(percent);
-        assert_eq!(shown, ["0%", "0.004%", "3.4%", "50%", "99.96%", "100%"]);
     }
 }

@@ -4,7 +4,7 @@ use rand_pcg::Pcg64;
 use super::*;
 use crate::counts::Counts;
 use crate::counts::samples::{counts, random_trees};
-use crate::similarity::{Comparison, Measure};
+use crate::similarity::{Comparison, Scratch};
 
 fn explain<T>(a: &Counts, b: &Counts, ask: impl FnOnce(Contrast) -> T) -> T {
     ask(Contrast { names: ["A", "B"], sides: [&Portrait::new(a), &Portrait::new(b)] })
@@ -84,7 +84,7 @@ fn a_zero_may_lie_in_a_loop_or_need_two_clashes() {
 fn what_only_one_side_uses() {
     let only = said(&["r(a b b c)"], &["r(c d)"], |pair| pair.only(1));
     assert_eq!(only, ["only A uses `b`: 2 times", "only A uses 1 rarer element", "only B uses `d`: 1 time"]);
-    let subset = |a, b| said(a, b, |pair| vec![pair.subset()]).remove(0);
+    let subset = |a, b| said(a, b, |pair| vec![pair.subset(Some(contrast::OwnFields::default()))]).remove(0);
     assert_eq!(subset(&["r(a b)", "r(a)"], &["r(a)"]), "the markup of B is a subset of that of A");
     assert!(subset(&["r(a)"], &["r(a b)"]).starts_with("the vocabulary of A is a subset of that of B, but"));
     assert!(subset(&["r(a)"], &["r(b)"]).starts_with("neither is a subset"));

@@ -1,33 +1,27 @@
 //! Adding up collections, from their documents and their profiles alike.
 
 mod grouping;
-mod selector;
 mod strays;
 
+use std::num::NonZeroU32;
 use std::path::Path;
 
 use dtdsim_core::prose::counted;
 use dtdsim_core::{Error, Result};
-use dtdsim_files::Resource;
 use dtdsim_read::{Collection, Reader, Source, Total, Totals, distinct_names};
 
 use self::grouping::NO_VALUE;
-use crate::counting::{CountedDocument, Counting};
+use crate::counting::{CountedDocument, Counting, Wants};
 use crate::counts::Counts;
-use crate::profile::{self, Tally};
+use crate::profile::{self, Saved, Tally};
 
-pub use self::grouping::Grouping;
-pub(crate) use self::grouping::Groups;
-pub use self::selector::Selector;
+pub use self::grouping::{CountedFile, Grouping, Groups};
 pub use self::strays::{ByRoot, Share, Strays};
 
-/// What a command keeps of a collection. `From<Tally>` takes what it can from a profile.
-pub trait Summary: Total + From<Tally> {
-    /// If not, a profile's [`Tally::usage`] is left empty, which saves most of the time to load it.
-    const NEEDS_USAGE: bool = true;
-
+/// What a command keeps of a collection.
+pub trait Summary: Total {
     /// Adds a document.
-    fn add_document(&mut self, file: &Resource, document: &CountedDocument);
+    fn add_document(&mut self, document: &CountedDocument);
 }
 
 impl From<Tally> for Counts {
@@ -37,16 +31,14 @@ impl From<Tally> for Counts {
 }
 
 impl Summary for Counts {
-    const NEEDS_USAGE: bool = false;
-
-    fn add_document(&mut self, _file: &Resource, document: &CountedDocument) {
+    fn add_document(&mut self, document: &CountedDocument) {
         document.add_to(self);
     }
 }
 
 /// The counts of each collection. An empty one is an error.
 pub fn count(reader: &Reader, collections: &[Collection], strays: Strays) -> Result<Vec<Counts>> {
-    Gathering { reader, strays, wants_lines: false, beside_documents: false }.whole(collections)
+    Gathering { reader, strays, wants: Wants::COUNTS, beside_documents: false }.whole(collections)
 }
 
 /// How to read collections.
@@ -56,8 +48,8 @@ pub struct Gathering<'g> {
     pub reader: &'g Reader,
     /// What to do with strays.
     pub strays: Strays,
-    /// Whether summaries are told the line on which each transition is first taken.
-    pub wants_lines: bool,
+    /// What to take from documents, and to load from profiles.
+    pub wants: Wants,
     /// Whether the run reads other documents too, so that a profile must have the run's very view.
     pub beside_documents: bool,
 }
@@ -74,7 +66,7 @@ pub struct Group<T> {
 
 impl Gathering<'_> {
     /// The summary of each collection. An empty one is an error.
-    pub fn whole<T: Summary>(self, collections: &[Collection]) -> Result<Vec<T>> {
+    pub fn whole<T: Summary + From<Tally>>(self, collections: &[Collection]) -> Result<Vec<T>> {
         let settle = |(groups, collection): (Groups<T>, &Collection)| {
             let mut whole = ByRoot::default();
             groups.into_values().for_each(|group| whole.merge(group));
@@ -83,8 +75,22 @@ impl Gathering<'_> {
         self.read(collections, &Grouping::Whole)?.into_iter().zip(collections).map(settle).collect()
     }
 
+    /// The collections that `grouping` makes of `inputs`. A profile is one, though it was saved in groups.
+    pub fn divided<T: Summary + From<Tally>>(
+        self,
+        inputs: &[Collection],
+        grouping: &Grouping,
+    ) -> Result<Vec<Group<T>>> {
+        let collections = grouping.arrange(self.reader, inputs)?;
+        if grouping.needs_documents() {
+            return self.grouped(&collections, grouping);
+        }
+        let summaries = self.whole(&collections)?.into_iter().zip(collections).enumerate();
+        Ok(summaries.map(|(input, (summary, collection))| Group { collection, input, summary }).collect())
+    }
+
     /// The groups of each collection, by name. A profile that was saved in groups gives those.
-    pub fn grouped<T: Summary>(
+    pub fn grouped<T: Summary + From<Tally>>(
         self,
         collections: &[Collection],
         grouping: &Grouping,
@@ -104,12 +110,14 @@ impl Gathering<'_> {
             if groups.is_empty() && !is_one_of_many {
                 groups.insert(String::new(), ByRoot::default());
             }
+            let mut groups = Vec::from_iter(groups);
+            if let Grouping::Each = grouping {
+                groups.sort_by(|(a, _), (b, _)| self.file_and_record(a).cmp(&self.file_and_record(b)));
+            }
             for (name, group) in groups {
                 let collection = match grouping {
                     _ if name.is_empty() => whole.clone(),
-                    Grouping::Each => {
-                        Collection { sources: vec![Source::Document(Resource::named(name.as_ref()))], name }
-                    }
+                    Grouping::Each => Collection { sources: vec![self.source_of(&name)], name },
                     _ => Collection { name, sources: Vec::new() },
                 };
                 all.push(Group {
@@ -126,35 +134,43 @@ impl Gathering<'_> {
         Ok(all)
     }
 
-    fn read<T: Summary>(self, collections: &[Collection], grouping: &Grouping) -> Result<Vec<Groups<T>>> {
+    /// The parts of a document's name, such as `dump.xml#17`.
+    fn file_and_record(self, name: &str) -> (&str, Option<NonZeroU32>) {
+        let parts = name.rsplit_once('#').filter(|_| !self.reader.view.root.is_empty());
+        parts.and_then(|(file, number)| Some((file, Some(number.parse().ok()?)))).unwrap_or((name, None))
+    }
+
+    fn source_of(self, document: &str) -> Source {
+        let (path, record) = self.file_and_record(document);
+        let file = self.reader.resolver.named(Path::new(path));
+        Source::Document(record.into_iter().fold(file, |file, number| file.with_record(number)))
+    }
+
+    fn read<T: Summary + From<Tally>>(
+        self,
+        collections: &[Collection],
+        grouping: &Grouping,
+    ) -> Result<Vec<Groups<T>>> {
         let (unread, saved) =
-            profile::split(self.reader, collections, grouping, T::NEEDS_USAGE, self.beside_documents)?;
+            profile::split(self.reader, collections, grouping, self.wants, self.beside_documents)?;
         let mut totals = self.reader.walk(
             &unread,
-            || {
-                if self.wants_lines {
-                    Counting::new(self.reader).with_lines()
-                } else {
-                    Counting::new(self.reader)
-                }
-            },
+            || Counting::new(self.reader, self.wants, grouping),
             |counting, visit, groups: &mut Totals<Groups<T>>| {
-                let file = visit.file;
-                let (group, document) = grouping.count(counting, file, |handler| visit.parse(handler))?;
-                groups.of(visit).entry(group).or_default().add_document(file, &document);
+                counting.read(visit.file, |handler| visit.parse(handler))?.add_to(groups.of(visit));
                 Ok(())
             },
         )?;
-        for (index, profile) in saved.into_profiles() {
-            profile.note_if_partial(self.reader, &collections[index].name);
-            Total::merge(&mut totals[index], profile.into_groups(self.reader));
+        for Saved { collection, contents, .. } in saved {
+            contents.note_if_partial(self.reader, &collections[collection].name);
+            Total::merge(&mut totals[collection], contents.groups);
         }
         Ok(totals)
     }
 }
 
-/// A value that no document has is a mistake in the option.
-pub(crate) fn check_values<T>(reader: &Reader, groups: &Groups<T>, grouping: &Grouping) -> Result<()> {
+/// Notes the documents that lack the value to group by. A value that none has is a mistake in the option.
+pub fn check_values<T>(reader: &Reader, groups: &Groups<T>, grouping: &Grouping) -> Result<()> {
     let (Grouping::By(selector), Some(lacking)) = (grouping, groups.get(NO_VALUE)) else { return Ok(()) };
     if groups.len() == 1 {
         return Err(Error::usage(format!(
@@ -164,10 +180,4 @@ pub(crate) fn check_values<T>(reader: &Reader, groups: &Groups<T>, grouping: &Gr
     let documents = counted(lacking.documents(), "document");
     reader.diagnostics().note(format!("the group {NO_VALUE} holds {documents} with no {selector}"));
     Ok(())
-}
-
-impl<T: Summary> ByRoot<T> {
-    pub(crate) fn add_document(&mut self, file: &Resource, document: &CountedDocument) {
-        self.entry(file, document.root, document.nodes).add_document(file, document);
-    }
 }

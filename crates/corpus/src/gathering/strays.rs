@@ -7,8 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use dtdsim_core::diagnostics::Diagnostics;
 use dtdsim_core::prose::counted;
 use dtdsim_core::{Error, Label, Result};
-use dtdsim_files::Resource;
 use dtdsim_read::Total;
+
+use super::Summary;
+use crate::counting::CountedDocument;
 
 /// Documents are strays where those with their root element hold under one in so many nodes.
 const ONE_IN: u64 = 20;
@@ -20,6 +22,11 @@ const NAMED: usize = 5;
 pub struct Strays {
     /// Count documents even if those with their root element hold under 5% of the collection
     pub keep: bool,
+}
+
+impl Strays {
+    /// For a question that strays cannot wreck.
+    pub(crate) const KEPT: Self = Self { keep: true };
 }
 
 /// A collection's total, kept apart by root element so that strays are decided after any merge.
@@ -72,16 +79,20 @@ impl<T> ByRoot<T> {
     }
 }
 
-impl<T: Total> ByRoot<T> {
-    /// Enters a document, and gives the total to add it to.
-    pub fn entry(&mut self, file: &Resource, root: &Label, nodes: u64) -> &mut T {
-        let share = self.0.entry(root.clone()).or_default();
+impl<T: Summary> ByRoot<T> {
+    /// Adds a document to the total of its root element.
+    pub fn add_document(&mut self, document: &CountedDocument) {
+        let share = self.0.entry(document.root.clone()).or_default();
         share.documents += 1;
-        share.nodes += nodes;
-        share.name([file.path().display().to_string()]);
-        &mut share.total
+        share.nodes += document.nodes;
+        if !share.files.contains(&**document.path()) {
+            share.name([document.path().to_string()]);
+        }
+        share.total.add_document(document);
     }
+}
 
+impl<T: Total> ByRoot<T> {
     /// The root elements of the documents to leave out.
     pub fn stray_roots(&self, strays: Strays) -> BTreeSet<Label> {
         let nodes: u64 = self.0.values().map(|share| share.nodes).sum();

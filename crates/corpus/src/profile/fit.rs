@@ -8,7 +8,7 @@ use dtdsim_core::{Error, Result};
 use dtdsim_read::{Collection, Reader, Total, Totals};
 
 use super::shards::{self, Division};
-use super::{Profile, Tally};
+use super::{Contents, Profile, Tally};
 use crate::counting::Counting;
 use crate::gathering::{Grouping, Groups, check_values};
 
@@ -31,14 +31,14 @@ impl Profile {
     /// The profile of `inputs` together, whether they are documents, profiles or all the shards of a job.
     pub fn fit(reader: &Reader, inputs: &[Collection], grouping: &Grouping) -> Result<Self> {
         let collections = &pooled(reader, inputs, grouping)?;
-        let (unread, saved) = super::split(reader, collections, grouping, true, false)?;
-        let view = saved.0.first().map_or_else(|| reader.view.options(), |(_, _, first)| first.view.clone());
+        let (unread, saved) = super::split(reader, collections, grouping, Tally::WANTS, false)?;
+        let view = saved.first().map_or_else(|| reader.view.options(), |first| first.contents.view.clone());
         let mut groups = Groups::default();
-        let mut saved = saved.0.into_iter().peekable();
+        let mut saved = saved.into_iter().peekable();
         for (index, collection) in collections.iter().enumerate() {
-            let own = std::iter::from_fn(|| saved.next_if(|(owner, ..)| *owner == index));
-            let merged = shards::merge(own.map(|(_, file, profile)| (file.path(), profile)))?;
-            merge_as(&mut groups, collection, super::convert(merged, reader));
+            let own = std::iter::from_fn(|| saved.next_if(|one| one.collection == index));
+            let merged = shards::merge(own.map(|one| (one.file.path(), one.contents)))?;
+            merge_as(&mut groups, collection, merged);
         }
         Total::merge(&mut groups, read(reader, &unread, grouping)?.groups);
         check_values(reader, &groups, grouping)?;
@@ -47,20 +47,20 @@ impl Profile {
                 "there is nothing to save: no readable document has anything in this view",
             ));
         }
-        Ok(Self { view, groups, shard: None })
+        Ok(Self(Contents { view, groups, shard: None }))
     }
 
     /// Several profiles as one. They must have one view, and each job among them all its shards.
     ///
     /// Each comes with a name, such as that of its file, by which errors refer to it.
     pub fn merge<'p>(profiles: impl IntoIterator<Item = (&'p Path, Self)>) -> Result<Self> {
-        let profiles = Vec::from_iter(profiles);
+        let profiles = Vec::from_iter(profiles.into_iter().map(|(name, profile)| (name, profile.0)));
         let Some((first_name, first)) = profiles.first() else {
             return Err(Error::usage("there is no profile to merge"));
         };
         let (view, whose) = (first.view.clone(), first_name.display().to_string());
         profiles.iter().try_for_each(|(name, profile)| profile.check_view(name, &view, &whose))?;
-        Ok(Self { view, groups: shards::merge(profiles.into_iter())?, shard: None })
+        Ok(Self(Contents { view, groups: shards::merge(profiles.into_iter())?, shard: None }))
     }
 
     /// One of the parts that [`Profile::fit`] merges into the profile of `inputs`.
@@ -73,7 +73,7 @@ impl Profile {
         let collections = &pooled(reader, inputs, grouping)?;
         let division = Division::new(reader, collections, grouping, shard)?;
         let Reading { groups, included } = read(reader, &division.own(), grouping)?;
-        Ok(Self { view: reader.view.options(), groups, shard: Some(division.record(&included)) })
+        Ok(Self(Contents { view: reader.view.options(), groups, shard: Some(division.record(&included)) }))
     }
 }
 
@@ -89,14 +89,12 @@ fn pooled(reader: &Reader, inputs: &[Collection], grouping: &Grouping) -> Result
 fn read(reader: &Reader, collections: &[Collection], grouping: &Grouping) -> Result<Reading> {
     let readings = reader.walk(
         collections,
-        || Counting::new(reader),
+        || Counting::new(reader, Tally::WANTS, grouping),
         |counting, visit, readings: &mut Totals<Reading>| {
-            let file = visit.file;
-            let counted = grouping.count(counting, file, |handler| visit.parse(handler));
+            let counted = counting.read(visit.file, |handler| visit.parse(handler));
             let reading = readings.of(visit);
             reading.included.extend(visit.included().cloned());
-            let (group, document) = counted?;
-            reading.groups.entry(group).or_default().add_document(file, &document);
+            counted?.add_to(&mut reading.groups);
             Ok(())
         },
     )?;

@@ -1,7 +1,7 @@
 //! The bytes of a profile: a magic line, a version, and a postcard record under zlib.
 //!
-//! The `Stored` types and `Usage` are the format. A change to any of them needs a new version, with the old
-//! types kept so that old profiles open.
+//! The `Stored` types and those of the sections are the format. A change to any of them needs a new
+//! version, with the old types kept so that old profiles open. A reader passes over sections that it does not know.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
@@ -13,47 +13,83 @@ use dtdsim_read::PROFILE_MAGIC;
 use flate2::Compression;
 use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::shards::ShardRecord;
-use super::{Profile, Tally};
+use super::version_1::UsageRecord;
+use super::{Contents, Profile, Tally};
+use crate::counting::{Sampling, Wants};
 use crate::counts::{Counts, Declaration, Position, State, Transition};
 use crate::gathering::{ByRoot, Groups, Share};
-use crate::usage::Usage;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+const USAGE: &str = "usage";
+const INVENTORY: &str = "inventory";
 
 #[derive(Serialize, Deserialize)]
-struct StoredProfile {
+struct StoredProfile<S = NamedSections> {
     view: Vec<String>,
     /// Each position's label, declaration and occurrence. Elsewhere they go by number, from 1; 0 is none.
     positions: Vec<(Label, u64, u64)>,
-    groups: StoredGroups,
-    shard: Option<StoredShard>,
+    groups: StoredGroups<S>,
+    shard: Option<StoredShard<S>>,
 }
 
 /// By group, and then by root element.
-type StoredGroups = BTreeMap<String, BTreeMap<Label, StoredShare>>;
+type StoredGroups<S = NamedSections> = BTreeMap<String, BTreeMap<Label, StoredShare<S>>>;
 
 #[derive(Serialize, Deserialize)]
-struct StoredShare {
+struct StoredShare<S = NamedSections> {
     documents: u64,
     files: Vec<String>,
     roots: Vec<(u32, u64)>,
     /// The parent, the previous child and the next; and how often.
     transitions: Vec<([u32; 3], u64)>,
-    /// A record of its own, so that a command with no need of it can pass over it.
-    usage: Vec<u8>,
+    sections: S,
+}
+
+/// Each is a record of its own, so that a command with no need of it can pass over it.
+type NamedSections = BTreeMap<String, Vec<u8>>;
+
+/// What some version stores beside transitions.
+pub(super) trait Sections: DeserializeOwned + Send {
+    /// `None` if what is wanted is damaged.
+    fn restore(&self, counts: Counts, wants: Wants) -> Option<Tally>;
+}
+
+impl Sections for NamedSections {
+    fn restore(&self, counts: Counts, wants: Wants) -> Option<Tally> {
+        let usage = section(self, USAGE, wants.samples != Sampling::None)?;
+        Some(Tally { counts, usage, inventory: section(self, INVENTORY, wants.fields.is_some())? })
+    }
+}
+
+fn section<T: DeserializeOwned + Default>(
+    sections: &NamedSections,
+    name: &str,
+    is_wanted: bool,
+) -> Option<T> {
+    if is_wanted { postcard::from_bytes(sections.get(name)?).ok() } else { Some(T::default()) }
+}
+
+fn sections_of(tally: &Tally) -> NamedSections {
+    let records =
+        [(USAGE, postcard::to_stdvec(&tally.usage)), (INVENTORY, postcard::to_stdvec(&tally.inventory))];
+    records
+        .map(|(name, record)| (name.into(), record.expect("maps of numbers and names always serialise")))
+        .into()
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredShard {
+struct StoredShard<S = NamedSections> {
     job: u64,
     part: u32,
     parts: u32,
     left_out: Vec<u64>,
-    overlaps: BTreeMap<u64, StoredGroups>,
+    overlaps: BTreeMap<u64, StoredGroups<S>>,
 }
 
 impl Profile {
@@ -61,7 +97,7 @@ impl Profile {
     pub fn write(&self, out: &mut dyn Write) -> Result<()> {
         out.write_all(PROFILE_MAGIC)?;
         out.write_all(&VERSION.to_le_bytes())?;
-        let record = postcard::to_stdvec(&Numbering::default().profile(self)).map_err(io::Error::other)?;
+        let record = postcard::to_stdvec(&Numbering::default().profile(&self.0)).map_err(io::Error::other)?;
         let mut packer = ZlibEncoder::new(out, Compression::default());
         packer.write_all(&record)?;
         Ok(packer.try_finish()?)
@@ -71,25 +107,33 @@ impl Profile {
     pub fn read(mut input: impl Read) -> Result<Self> {
         let mut bytes = Vec::new();
         input.read_to_end(&mut bytes)?;
-        parse(&bytes, true)
-    }
-
-    /// Reads the profile in `file`.
-    pub(super) fn open(resolver: &Resolver, file: &Resource, needs_usage: bool) -> Result<Self> {
-        let mut bytes = Vec::new();
-        let read = resolver.open(file)?.read_to_end(&mut bytes);
-        read.map_err(Error::from)
-            .and_then(|_| parse(&bytes, needs_usage))
-            .map_err(|error| error.in_file(file.path()))
+        parse(&bytes, Tally::WANTS, &|tally| tally).map(Self)
     }
 }
 
-fn parse(bytes: &[u8], needs_usage: bool) -> Result<Profile> {
+/// What is done to each tally as it is read.
+type Adjust<'a> = &'a (dyn Fn(Tally) -> Tally + Sync);
+
+/// Reads the profile in `file`. Each tally becomes a `T` at once, so that they are never all in memory.
+pub(super) fn open<T: From<Tally> + Send>(
+    resolver: &Resolver,
+    file: &Resource,
+    wants: Wants,
+    adjust: Adjust,
+) -> Result<Contents<T>> {
+    let mut bytes = Vec::new();
+    let read = resolver.open(file)?.read_to_end(&mut bytes);
+    read.map_err(Error::from)
+        .and_then(|_| parse(&bytes, wants, adjust))
+        .map_err(|error| error.in_file(file.path()))
+}
+
+fn parse<T: From<Tally> + Send>(bytes: &[u8], wants: Wants, adjust: Adjust) -> Result<Contents<T>> {
     let damaged = || Error::malformed("this profile is cut short or damaged; fit it again");
     let rest = bytes.strip_prefix(PROFILE_MAGIC).ok_or_else(damaged)?;
     let (version, packed) = rest.split_first_chunk().ok_or_else(damaged)?;
     let version = u32::from_le_bytes(*version);
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         let cause =
             format!("this profile has format version {version}, and this dtdsim reads up to {VERSION}");
         return Err(Error::malformed(cause));
@@ -105,7 +149,11 @@ fn parse(bytes: &[u8], needs_usage: bool) -> Result<Profile> {
             "something follows the end of this profile; `dtdsim fit` merges profiles",
         ));
     }
-    postcard::from_bytes(&record).ok().and_then(|stored| restore(stored, needs_usage)).ok_or_else(damaged)
+    let contents = match version {
+        1 => restore::<UsageRecord, T>(record, wants, adjust),
+        _ => restore::<NamedSections, T>(record, wants, adjust),
+    };
+    contents.ok_or_else(damaged)
 }
 
 /// Numbers positions in order of first use.
@@ -116,7 +164,7 @@ struct Numbering {
 }
 
 impl Numbering {
-    fn profile(mut self, profile: &Profile) -> StoredProfile {
+    fn profile(mut self, profile: &Contents<Tally>) -> StoredProfile {
         let groups = self.groups(&profile.groups);
         let shard = profile.shard.as_ref().map(|record| StoredShard {
             job: record.job,
@@ -147,8 +195,7 @@ impl Numbering {
             files: share.files.iter().cloned().collect(),
             roots,
             transitions,
-            usage: postcard::to_stdvec(&share.total.usage)
-                .expect("maps of numbers and labels always serialise"),
+            sections: sections_of(&share.total),
         }
     }
 
@@ -173,18 +220,18 @@ fn sorted<K: Ord>(counts: &FxHashMap<K, u64>) -> impl Iterator<Item = (&K, u64)>
 }
 
 /// `None` if the record contradicts itself.
-fn restore(stored: StoredProfile, needs_usage: bool) -> Option<Profile> {
+fn restore<S: Sections, T: From<Tally> + Send>(
+    record: Vec<u8>,
+    wants: Wants,
+    adjust: Adjust,
+) -> Option<Contents<T>> {
+    let stored: StoredProfile<S> = postcard::from_bytes(&record).ok()?;
+    drop(record);
     let position = |(label, declaration, occurrence)| {
         Some(Position { child: State { label, declaration: Declaration(declaration) }, occurrence })
     };
-    let positions: Vec<_> = std::iter::once(None).chain(stored.positions.into_iter().map(position)).collect();
-    let groups = |stored: StoredGroups| -> Option<Groups<Tally>> {
-        let share = |(root, share)| Some((root, restore_share(share, &positions, needs_usage)?));
-        let group = |(name, shares): (String, BTreeMap<_, _>)| {
-            Some((name, ByRoot(shares.into_iter().map(share).collect::<Option<_>>()?)))
-        };
-        stored.into_iter().map(group).collect()
-    };
+    let positions = std::iter::once(None).chain(stored.positions.into_iter().map(position)).collect();
+    let restoring = Restoring { positions, wants, adjust };
     let shard = match stored.shard {
         Some(StoredShard { job, part, parts, left_out, overlaps }) => Some(ShardRecord {
             job,
@@ -192,32 +239,44 @@ fn restore(stored: StoredProfile, needs_usage: bool) -> Option<Profile> {
             left_out: left_out.into_iter().collect(),
             overlaps: overlaps
                 .into_iter()
-                .map(|(number, own)| Some((number, groups(own)?)))
+                .map(|(number, own)| Some((number, restoring.groups(own)?)))
                 .collect::<Option<_>>()?,
         }),
         None => None,
     };
-    Some(Profile { view: stored.view, groups: groups(stored.groups)?, shard })
+    Some(Contents { view: stored.view, groups: restoring.groups(stored.groups)?, shard })
 }
 
-fn restore_share(
-    stored: StoredShare,
-    positions: &[Option<Position>],
-    needs_usage: bool,
-) -> Option<Share<Tally>> {
-    let position = |number: u32| positions.get(number as usize).cloned();
-    let state = |number| Some(position(number)??.child);
-    let mut counts = Counts::default();
-    for (root, count) in stored.roots {
-        counts.roots.insert(state(root)?, count);
+struct Restoring<'a> {
+    positions: Vec<Option<Position>>,
+    wants: Wants,
+    adjust: Adjust<'a>,
+}
+
+impl Restoring<'_> {
+    fn groups<S: Sections, T: From<Tally> + Send>(&self, stored: StoredGroups<S>) -> Option<Groups<T>> {
+        let group = |(name, shares): (String, BTreeMap<_, _>)| {
+            let shares = shares.into_iter().map(|(root, share)| Some((root, self.share(share)?)));
+            Some((name, ByRoot(shares.collect::<Option<_>>()?)))
+        };
+        stored.into_par_iter().map(group).collect()
     }
-    counts.transitions.reserve(stored.transitions.len());
-    for ([parent, from, to], count) in stored.transitions {
-        counts
-            .transitions
-            .insert(Transition { parent: state(parent)?, from: position(from)?, to: position(to)? }, count);
+
+    fn share<S: Sections, T: From<Tally>>(&self, stored: StoredShare<S>) -> Option<Share<T>> {
+        let position = |number: u32| self.positions.get(number as usize).cloned();
+        let state = |number| Some(position(number)??.child);
+        let mut counts = Counts::default();
+        for (root, count) in stored.roots {
+            counts.roots.insert(state(root)?, count);
+        }
+        counts.transitions.reserve(stored.transitions.len());
+        for ([parent, from, to], count) in stored.transitions {
+            let transition = Transition { parent: state(parent)?, from: position(from)?, to: position(to)? };
+            counts.transitions.insert(transition, count);
+        }
+        let (documents, nodes, files) =
+            (stored.documents, counts.nodes(), stored.files.into_iter().collect());
+        let total = (self.adjust)(stored.sections.restore(counts, self.wants)?).into();
+        Some(Share { total, documents, nodes, files })
     }
-    let (documents, nodes, files) = (stored.documents, counts.nodes(), stored.files.into_iter().collect());
-    let usage = if needs_usage { postcard::from_bytes(&stored.usage).ok()? } else { Usage::default() };
-    Some(Share { total: Tally { counts, usage }, documents, nodes, files })
 }

@@ -4,6 +4,7 @@ mod fit;
 mod format;
 mod shards;
 mod sizes;
+mod version_1;
 
 use std::path::Path;
 
@@ -14,10 +15,11 @@ use dtdsim_schema::Schema;
 use rayon::prelude::*;
 
 use self::shards::ShardRecord;
-use crate::counting::CountedDocument;
+use crate::counting::{CountedDocument, Wants};
 use crate::counts::Counts;
-use crate::gathering::{ByRoot, Grouping, Groups, Share, Summary};
-use crate::usage::Usage;
+use crate::gathering::{ByRoot, Grouping, Groups, Summary};
+use crate::inventory::{Inventory, Listing};
+use crate::usage::{MOST_OPTIONS, Usage};
 
 pub use self::sizes::{GroupSize, ProfileSizes};
 
@@ -25,41 +27,57 @@ pub use self::sizes::{GroupSize, ProfileSizes};
 ///
 /// The file that [`Profile::write`] makes stands in for its collection wherever counts suffice.
 #[derive(Debug, Default, PartialEq)]
-pub struct Profile {
+pub struct Profile(Contents<Tally>);
+
+/// A profile, with what some command keeps of each part.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Contents<T> {
     /// The view options that it was made with.
     view: Vec<String>,
-    groups: Groups<Tally>,
+    pub groups: Groups<T>,
     /// Present if it is one part of a job, and so no whole collection.
     shard: Option<ShardRecord>,
 }
 
-/// What a profile keeps of some documents.
+/// What a profile keeps of some documents. A part that a command does not want is left empty.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tally {
     /// Their transitions.
     pub counts: Counts,
     /// How many of them make each choice of markup.
     pub usage: Usage,
+    /// What they use, and how often.
+    pub inventory: Inventory,
 }
 
 impl Total for Tally {
     fn merge(&mut self, other: Self) {
         self.counts.merge(other.counts);
         self.usage.merge(other.usage);
+        self.inventory.merge(other.inventory);
     }
 }
 
 impl Summary for Tally {
-    fn add_document(&mut self, _file: &Resource, document: &CountedDocument) {
-        document.add_to(&mut self.counts);
-        self.usage.merge(Usage::of(document));
+    fn add_document(&mut self, document: &CountedDocument) {
+        self.counts.add_document(document);
+        self.usage.add_document(document);
+        self.inventory.add_document(document);
     }
 }
 
 impl Tally {
+    /// All that a profile holds.
+    const WANTS: Wants = Wants {
+        schema: true,
+        fields: Some(Listing { most_values: MOST_OPTIONS, formats: true, targets: false }),
+        ..Wants::CHOICES
+    };
+
     fn subtract(&mut self, part: &Tally) {
         self.counts.subtract(&part.counts);
         self.usage.subtract(&part.usage);
+        self.inventory.subtract(&part.inventory);
     }
 }
 
@@ -71,9 +89,11 @@ impl Profile {
             documents: group.documents(),
             nodes: group.nodes(),
         };
-        ProfileSizes { groups: self.groups.iter().map(size).collect() }
+        ProfileSizes { groups: self.0.groups.iter().map(size).collect() }
     }
+}
 
+impl<T> Contents<T> {
     /// Fails unless it has `view`, which is that of `whose`.
     fn check_view(&self, file: &Path, view: &[String], whose: &str) -> Result<()> {
         if self.view == view {
@@ -99,45 +119,27 @@ impl Profile {
             reader.diagnostics().note(note);
         }
     }
-
-    pub(crate) fn into_groups<T: From<Tally>>(self, reader: &Reader) -> Groups<T> {
-        convert(self.groups, reader)
-    }
 }
 
-/// Saved groups as a run wants them. Under `--schema none`, states merge by label.
-fn convert<T: From<Tally>>(groups: Groups<Tally>, reader: &Reader) -> Groups<T> {
-    let share = |Share { mut total, documents, nodes, files }: Share<Tally>| {
-        if let Schema::None = reader.schema() {
-            total.counts = total.counts.without_schema();
-        }
-        Share { total: T::from(total), documents, nodes, files }
-    };
-    let group =
-        |group: ByRoot<Tally>| ByRoot(group.0.into_iter().map(|(root, old)| (root, share(old))).collect());
-    groups.into_iter().map(|(name, old)| (name, group(old))).collect()
-}
-
-/// The profiles among some collections, each with its file and the index of its collection.
-pub(crate) struct Saved<'c>(Vec<(usize, &'c Resource, Profile)>);
-
-impl Saved<'_> {
-    pub fn into_profiles(self) -> impl Iterator<Item = (usize, Profile)> {
-        self.0.into_iter().map(|(index, _, profile)| (index, profile))
-    }
+/// A profile among some collections.
+pub(crate) struct Saved<'c, T> {
+    /// The index of its collection.
+    pub collection: usize,
+    file: &'c Resource,
+    pub contents: Contents<T>,
 }
 
 /// The collections without their profiles, and those profiles, which must all have the run's view.
-pub(crate) fn split<'c>(
+pub(crate) fn split<'c, T: From<Tally> + Send>(
     reader: &Reader,
     collections: &'c [Collection],
     grouping: &Grouping,
-    needs_usage: bool,
+    wants: Wants,
     beside_documents: bool,
-) -> Result<(Vec<Collection>, Saved<'c>)> {
+) -> Result<(Vec<Collection>, Vec<Saved<'c, T>>)> {
     // Counts cannot be divided again, so the walk is left to refuse them.
     if grouping.needs_documents() {
-        return Ok((collections.to_vec(), Saved(Vec::new())));
+        return Ok((collections.to_vec(), Vec::new()));
     }
     let (mut unread, mut files) = (Vec::new(), Vec::new());
     for (index, Collection { name, sources }) in collections.iter().enumerate() {
@@ -149,7 +151,14 @@ pub(crate) fn split<'c>(
             }
         }
     }
-    let load = |(index, file)| Ok((index, file, Profile::open(&reader.resolver, file, needs_usage)?));
+    // Under `--schema none`, states merge by label.
+    let by_label = |tally: Tally| match reader.schema() {
+        Schema::None => Tally { counts: tally.counts.without_schema(), ..tally },
+        _ => tally,
+    };
+    let load = |(collection, file)| {
+        Ok(Saved { collection, file, contents: format::open(&reader.resolver, file, wants, &by_label)? })
+    };
     let saved = files
         .into_par_iter()
         .map(load)
@@ -162,9 +171,11 @@ pub(crate) fn split<'c>(
         || !own_view.is_empty()
         || unread.iter().any(|collection| !collection.sources.is_empty());
     let (view, whose) = match saved.first() {
-        Some((_, file, first)) if !has_own_view => (&first.view, file.path().display().to_string()),
+        Some(Saved { file, contents, .. }) if !has_own_view => {
+            (&contents.view, file.path().display().to_string())
+        }
         _ => (&own_view, "this run".into()),
     };
-    saved.iter().try_for_each(|(_, file, profile)| profile.check_view(file.path(), view, &whose))?;
-    Ok((unread, Saved(saved)))
+    saved.iter().try_for_each(|one| one.contents.check_view(one.file.path(), view, &whose))?;
+    Ok((unread, saved))
 }

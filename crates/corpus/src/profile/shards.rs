@@ -12,7 +12,7 @@ use dtdsim_schema::Schema;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::fit::merge_as;
-use super::{Profile, Tally};
+use super::{Contents, Tally};
 use crate::counting::Counting;
 use crate::gathering::{Grouping, Groups};
 
@@ -84,18 +84,17 @@ impl<'d> Division<'d> {
     pub fn record(&self, included: &BTreeSet<PathBuf>) -> ShardRecord {
         let (left_out, overlaps) = Default::default();
         let mut record = ShardRecord { job: self.job, shard: self.shard, left_out, overlaps };
-        let (mut parser, mut counting) = (self.reader.parser(), Counting::new(self.reader));
+        let (mut parser, mut counting) =
+            (self.reader.parser(), Counting::new(self.reader, Tally::WANTS, self.grouping));
         let is_part = |(_, (_, file)): &(usize, &(usize, Resource))| {
             !included.is_empty() && included.contains(&file.identity())
         };
         for (number, (collection, file)) in self.documents.iter().enumerate().filter(is_part) {
             if self.own.contains(&number) {
                 record.left_out.insert(number as u64);
-            } else if let Ok((group, document)) =
-                self.grouping.count(&mut counting, file, |handler| parser.parse(file, handler))
-            {
+            } else if let Ok(counted) = counting.read(file, |handler| parser.parse(file, handler)) {
                 let mut alone = Groups::default();
-                alone.entry(group).or_default().add_document(file, &document);
+                counted.add_to(&mut alone);
                 merge_as(
                     record.overlaps.entry(number as u64).or_default(),
                     &self.collections[*collection],
@@ -108,10 +107,10 @@ impl<'d> Division<'d> {
 }
 
 /// Adds up profiles, once each job among them has each of its shards exactly once.
-pub fn merge<'p>(profiles: impl Iterator<Item = (&'p Path, Profile)>) -> Result<Groups<Tally>> {
+pub fn merge<'p>(profiles: impl Iterator<Item = (&'p Path, Contents<Tally>)>) -> Result<Groups<Tally>> {
     let mut whole = Groups::default();
     let mut jobs: BTreeMap<u64, Job> = BTreeMap::new();
-    for (file, Profile { groups, shard, .. }) in profiles {
+    for (file, Contents { groups, shard, .. }) in profiles {
         Total::merge(&mut whole, groups);
         shard.map_or(Ok(()), |record| jobs.entry(record.job).or_default().add(file, record))?;
     }

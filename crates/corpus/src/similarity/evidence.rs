@@ -1,7 +1,6 @@
 //! A collection's counts, with what it takes to point back at its files.
 
 use std::collections::hash_map::Entry;
-use std::path::Path;
 use std::sync::Arc;
 
 use dtdsim_core::Location;
@@ -9,27 +8,30 @@ use dtdsim_files::Resource;
 use dtdsim_read::Total;
 use rustc_hash::FxHashMap;
 
-use crate::counting::CountedDocument;
+use super::Presence;
+use crate::counting::{CountedDocument, Sampling};
 use crate::counts::{Counts, Event};
 use crate::gathering::Summary;
 use crate::profile::Tally;
 
 /// What one reading of a collection found. A profile gives counts alone.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Evidence {
     /// The counts.
     pub counts: Counts,
+    /// What [`Measure::Local`](super::Measure::Local) needs, if samples were asked for.
+    pub presence: Presence,
     pub(super) documents: u64,
-    /// The document with the fewest nodes, and how many those are.
+    /// The whole file with the fewest nodes, and how many those are.
     pub(super) smallest: Option<(u64, Resource)>,
     /// Each event's first file by path, and its first line there.
-    examples: FxHashMap<Event, (Arc<Path>, u64)>,
+    examples: FxHashMap<Event, (Arc<str>, u64)>,
 }
 
 impl Evidence {
     /// A place where the collection has `event`.
     pub fn example(&self, event: &Event) -> Option<Location> {
-        self.examples.get(event).map(|(file, line)| Location::new(file, *line, 0))
+        self.examples.get(event).map(|(file, line)| Location::new(&**file, *line, 0))
     }
 
     /// Several collections as one.
@@ -37,6 +39,7 @@ impl Evidence {
         let mut pool = Self::default();
         for part in parts {
             pool.counts.add(&part.counts);
+            pool.presence.add(&part.presence);
             pool.add_examples(part);
         }
         pool
@@ -55,9 +58,9 @@ impl Evidence {
         }
     }
 
-    fn keep_if_first(&mut self, event: Event, file: &Arc<Path>, line: u64) {
+    fn keep_if_first(&mut self, event: Event, file: &Arc<str>, line: u64) {
         match self.examples.entry(event) {
-            Entry::Occupied(old) if (old.get().0.as_os_str(), old.get().1) <= (file.as_os_str(), line) => {}
+            Entry::Occupied(old) if (&old.get().0, old.get().1) <= (file, line) => {}
             entry => _ = entry.insert_entry((file.clone(), line)),
         }
     }
@@ -65,24 +68,24 @@ impl Evidence {
 
 impl From<Tally> for Evidence {
     fn from(tally: Tally) -> Self {
-        Self { counts: tally.counts, ..Self::default() }
+        Self { presence: (&tally.usage).into(), counts: tally.counts, ..Self::default() }
     }
 }
 
 /// Examples cost some time and memory, so they are kept only where lines were asked for.
 impl Summary for Evidence {
-    const NEEDS_USAGE: bool = false;
-
-    fn add_document(&mut self, file: &Resource, document: &CountedDocument) {
+    fn add_document(&mut self, document: &CountedDocument) {
         document.add_to(&mut self.counts);
-        if document.nodes > 0 {
-            self.documents += 1;
-            self.keep_if_smallest(document.nodes, file);
+        if document.wants.samples != Sampling::None {
+            self.presence.add_document(document);
         }
-        if document.has_lines() {
-            let file = file.path().into();
+        self.documents += u64::from(document.nodes > 0);
+        if document.nodes > 0 && document.record.is_none() {
+            self.keep_if_smallest(document.nodes, document.file);
+        }
+        if document.wants.lines {
             for taken in document.transitions() {
-                self.keep_if_first(taken.transition.into(), &file, taken.line);
+                self.keep_if_first(taken.transition.into(), document.path(), taken.line);
             }
         }
     }
@@ -94,5 +97,6 @@ impl Total for Evidence {
         self.documents += other.documents;
         other.smallest.iter().for_each(|(nodes, file)| self.keep_if_smallest(*nodes, file));
         self.counts.merge(other.counts);
+        self.presence.merge(other.presence);
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod coemission;
 mod evidence;
 pub(crate) mod js;
+pub(crate) mod local;
 mod ruler;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ use js::Shares;
 
 pub use coemission::{Scratch, coemission};
 pub use evidence::Evidence;
+pub use local::{Local, Presence};
 pub use ruler::Ruler;
 
 /// A way to compare two collections.
@@ -38,17 +40,19 @@ pub enum Measure {
     Coemission,
     /// 1 minus the Jensen-Shannon divergence between their markup habits: 0 to 1, higher is closer
     Js,
+    /// What each element does, compared by the share of documents in which it does so: 0 to 1, higher is closer
+    Local,
 }
 
 impl Measure {
     /// The name that `--measure` takes.
     pub fn name(self) -> &'static str {
-        match self {
-            Measure::Cosine => "cosine",
-            Measure::Quadratic => "quadratic",
-            Measure::Coemission => "coemission",
-            Measure::Js => "js",
-        }
+        self.into()
+    }
+
+    /// Whether it compares distributions over whole trees, which one clash or one small document can rule.
+    pub fn is_of_whole_trees(self) -> bool {
+        matches!(self, Self::Cosine | Self::Quadratic | Self::Coemission)
     }
 }
 
@@ -91,12 +95,17 @@ impl Smoothing<'_> {
 
 impl Comparison {
     /// Estimates a model of each collection. [`Measure::Js`] takes no smoothing.
+    ///
+    /// [`Measure::Local`] is an error, since counts do not tell how many documents have a thing.
     pub fn new(collections: &[&Counts], measure: Measure, smoothing: Option<Smoothing>) -> Result<Self> {
         let formula: fn(_, _) -> _ = match measure {
             Measure::Cosine => cosine,
             Measure::Quadratic => quadratic,
             Measure::Coemission => |shared, _| shared,
             Measure::Js => return Ok(Self(Prepared::Shares(Shares::of_each(collections)))),
+            Measure::Local => {
+                return Err(Error::usage("the local measure needs more than counts: use Compare"));
+            }
         };
         smoothing.iter().try_for_each(|smoothing| smoothing.check(collections))?;
         let smoother = smoothing.map(|smoothing| (Estimator::new(smoothing.pool), smoothing.pseudo_counts));

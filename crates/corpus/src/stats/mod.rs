@@ -1,18 +1,22 @@
 //! Which elements, attributes and values collections use, and how often.
 
-mod inventory;
+mod namespaces;
 mod rare;
 mod rows;
-mod taking;
-mod values;
 
 use dtdsim_core::table::{Cell, Tabular};
 use dtdsim_core::{Diagnostics, Error, Location, Result};
 use dtdsim_read::{Collection, Reader};
 use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
-use self::inventory::Inventory;
-use crate::gathering::Strays;
+use self::namespaces::Merged;
+use crate::counting::Wants;
+use crate::gathering::{Gathering, Group, Grouping, Strays};
+use crate::inventory::{Inventory, Listing};
+use crate::profile::Tally;
+
+/// An attribute's values are counted until it has more than this, or than are to be listed.
+const VALUES_KEPT: usize = 1000;
 
 /// What to count.
 #[derive(Clone, Debug)]
@@ -23,13 +27,13 @@ pub struct Stats {
     pub top: Option<usize>,
     /// The most values of each attribute.
     pub values: usize,
-    /// What to do with strays.
-    pub strays: Strays,
+    /// How documents form collections.
+    pub grouping: Grouping,
 }
 
 impl Default for Stats {
     fn default() -> Self {
-        Self { kinds: Vec::new(), top: None, values: 50, strays: Strays::default() }
+        Self { kinds: Vec::new(), top: None, values: 50, grouping: Grouping::Whole }
     }
 }
 
@@ -108,33 +112,70 @@ impl StatisticKind {
         }
     }
 
-    /// Whether a profile holds too little for it.
-    pub fn needs_documents(self) -> bool {
-        !matches!(self, Self::Total | Self::Element | Self::Child)
+    fn needs_attributes(self) -> bool {
+        matches!(self, Self::Attribute | Self::Value | Self::Rare)
+    }
+}
+
+/// One collection of the table.
+struct Column {
+    name: String,
+    inventory: Inventory,
+    /// Whether some of it is from a profile, which knows no schemas.
+    is_saved: bool,
+}
+
+impl From<Tally> for Inventory {
+    fn from(tally: Tally) -> Self {
+        tally.inventory
     }
 }
 
 impl Stats {
-    /// Reads each collection once.
+    /// Reads each collection once. Every document counts, strays too.
     pub fn run(&self, reader: &Reader, collections: &[Collection]) -> Result<Statistics> {
-        self.check_profiles(collections, reader.diagnostics())?;
-        let inventories = Inventory::take(reader, collections, self.strays, self.values_kept())?;
-        let names = collections.iter().map(|collection| collection.name.clone());
-        Ok(Statistics { collections: names.collect(), rows: self.rows(&inventories) })
+        let targets = self.kinds().contains(&StatisticKind::Rare);
+        let fields =
+            Some(Listing { most_values: self.values.max(VALUES_KEPT) as u64, formats: false, targets });
+        let declared = self.kinds().contains(&StatisticKind::Unused);
+        let wants = Wants { schema: false, lines: true, fields, declared, ..Wants::COUNTS };
+        let gathering = Gathering { reader, strays: Strays::KEPT, wants, beside_documents: false };
+        let column = |Group { collection, summary, .. }| Column {
+            is_saved: collection.has_profile(),
+            name: collection.name,
+            inventory: summary,
+        };
+        let columns = Vec::from_iter(gathering.divided(collections, &self.grouping)?.into_iter().map(column));
+        self.check_profiles(&columns, reader.diagnostics())?;
+
+        let merged = Merged::of(columns.iter().map(|column| &column.inventory));
+        merged.note(reader.diagnostics());
+        let rows = self.rows(&columns, &merged);
+        Ok(Statistics { collections: columns.into_iter().map(|column| column.name).collect(), rows })
     }
 
     fn kinds(&self) -> &[StatisticKind] {
         if self.kinds.is_empty() { StatisticKind::VARIANTS } else { &self.kinds }
     }
 
-    fn check_profiles(&self, collections: &[Collection], diagnostics: &Diagnostics) -> Result<()> {
-        let Some(Collection { name, .. }) = collections.iter().find(|one| one.has_profile()) else {
-            return Ok(());
+    /// What a profile lacks is an error if it was asked for by name, and otherwise a note.
+    fn check_profiles(&self, columns: &[Column], diagnostics: &Diagnostics) -> Result<()> {
+        let Some(saved) = columns.iter().find(|one| one.is_saved) else { return Ok(()) };
+        let old = columns.iter().find(|one| one.inventory.lacks_fields);
+        let lack = match old {
+            Some(Column { name, .. }) => format!(
+                "{name} is a profile of format version 1, which holds only elements and their children; attributes and values need the documents, or a new fit"
+            ),
+            None => format!(
+                "{} is a profile, which knows no schemas; unused elements need the documents",
+                saved.name
+            ),
         };
-        let lack = format!(
-            "{name} is a profile, which holds only elements and their children; attributes, values and unused elements need the documents"
-        );
-        if self.kinds.iter().any(|kind| kind.needs_documents()) {
+        if self
+            .kinds
+            .iter()
+            .any(|&kind| kind == StatisticKind::Unused || (old.is_some() && kind.needs_attributes()))
+        {
             return Err(Error::usage(lack));
         }
         if self.kinds.is_empty() {

@@ -4,27 +4,22 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::hash::Hash;
 
+use dtdsim_core::Label;
 use dtdsim_core::prose::counted;
-use dtdsim_core::{Label, Location};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::inventory::{Count, Inventory};
+use super::namespaces::Merged;
 use super::rare::{Rarity, rare_values};
-use super::{Amount, Statistic, StatisticKind, Stats};
-use crate::holders::Holders;
-
-/// An attribute's values are counted until it has more than this, or than are to be listed.
-const VALUES_KEPT: usize = 1000;
-
-static NEVER: Count = Count { occurrences: 0, documents: Holders::NONE, example: None };
+use super::{Amount, Column, Statistic, StatisticKind, Stats};
+use crate::inventory::{Count, Field, FieldUse, Inventory};
 
 impl Statistic {
     /// `counts` has each collection's, if that is known.
     fn new<'i>(kind: StatisticKind, name: String, counts: impl Iterator<Item = Option<&'i Count>>) -> Self {
         let (mut amounts, mut example) = (Vec::new(), None);
         for count in counts {
-            example = example.or(count.and_then(|count| count.example.as_ref()));
+            example = example.or_else(|| count?.example().filter(|_| kind != StatisticKind::Total));
             amounts.push(
                 count.map(|count| Amount {
                     occurrences: count.occurrences,
@@ -32,9 +27,6 @@ impl Statistic {
                 }),
             );
         }
-        let example = example
-            .filter(|_| kind != StatisticKind::Total)
-            .map(|(file, line)| Location::new(&**file, *line, 0));
         Self { kind, name, value: None, amounts, example, note: None }
     }
 
@@ -43,127 +35,154 @@ impl Statistic {
     }
 }
 
-impl Stats {
-    pub(super) fn values_kept(&self) -> usize {
-        self.values.max(VALUES_KEPT)
-    }
+/// One attribute of one element, in all the collections.
+struct Attribute<'i> {
+    field: &'i Field,
+    name: String,
+    occurrences: u64,
+    /// Each collection's use of it, if that is known.
+    uses: Vec<Option<&'i FieldUse>>,
+    /// The limit that some collection's values went past.
+    exceeded: Option<u64>,
+    /// The values that are known, commonest first.
+    values: Vec<(&'i str, u64)>,
+}
 
+impl Stats {
     /// The rows, by kind, and within a kind commonest first.
-    pub(super) fn rows(&self, inventories: &[Inventory]) -> Vec<Statistic> {
-        let wants_attributes = self.kinds().iter().any(|kind| kind.needs_documents());
-        let attributes = if wants_attributes { self.attributes(inventories) } else { Vec::new() };
+    pub(super) fn rows(&self, columns: &[Column], merged: &Merged) -> Vec<Statistic> {
+        let (never, top) = (FieldUse::default(), self.top.unwrap_or(usize::MAX));
+        let wants_attributes = self.kinds().iter().any(|kind| kind.needs_attributes());
+        let attributes = if wants_attributes { attributes(columns, &never) } else { Vec::new() };
         let of_kind = |&kind: &StatisticKind| match kind {
             StatisticKind::Total => {
-                vec![Statistic::new(kind, "*".into(), inventories.iter().map(|one| Some(&one.total)))]
+                vec![Statistic::new(kind, "*".into(), columns.iter().map(|one| Some(&one.inventory.total)))]
             }
-            StatisticKind::Element => ranked(kind, inventories, |one| &one.elements, Label::to_string),
-            StatisticKind::Child => {
-                ranked(kind, inventories, |one| &one.children, |(parent, child)| format!("{parent}/{child}"))
-            }
-            StatisticKind::Attribute => attributes.iter().map(|listed| listed.row.clone()).collect(),
+            StatisticKind::Element => ranked(
+                kind,
+                columns,
+                |one| &one.elements,
+                |element| (element.to_string(), merged.words(element)),
+            ),
+            StatisticKind::Child => ranked(
+                kind,
+                columns,
+                |one| &one.children,
+                |(parent, child)| (format!("{parent}/{child}"), None),
+            ),
+            StatisticKind::Attribute => attributes.iter().take(top).map(Attribute::row).collect(),
             StatisticKind::Value => {
-                attributes.iter().flat_map(|listed| listed.values.iter().cloned()).collect()
+                attributes.iter().flat_map(|one| one.value_rows(self.values)).take(top).collect()
             }
-            StatisticKind::Unused => unused(inventories),
+            StatisticKind::Unused => unused(columns),
             StatisticKind::Rare => {
-                let mut rare: Vec<_> = attributes.iter().flat_map(|listed| &listed.rare).collect();
-                rare.sort_by_key(|(rarity, row)| (matches!(rarity, Rarity::Seldom(_)), row.occurrences()));
-                rare.into_iter().map(|(_, row)| row.clone()).collect()
+                let mut rare: Vec<_> =
+                    attributes.par_iter().flat_map_iter(|one| one.rare_rows(columns)).collect();
+                rare.sort_by_key(|(rarity, row)| (rarity.rank(), row.occurrences()));
+                rare.into_iter().map(|(_, row)| row).collect()
             }
         };
-        self.kinds()
-            .iter()
-            .flat_map(|kind| of_kind(kind).into_iter().take(self.top.unwrap_or(usize::MAX)))
-            .collect()
+        self.kinds().iter().flat_map(|kind| of_kind(kind).into_iter().take(top)).collect()
     }
+}
 
-    fn attributes(&self, inventories: &[Inventory]) -> Vec<ListedAttribute> {
-        let keys =
-            Vec::from_iter(FxHashSet::from_iter(inventories.iter().flat_map(|one| one.attributes.keys())));
-        let mut listed: Vec<_> = keys.into_par_iter().map(|key| self.attribute(inventories, key)).collect();
-        listed.sort_by_cached_key(|listed| (Reverse(listed.row.occurrences()), listed.row.name.clone()));
-        listed
-    }
-
-    fn attribute(&self, inventories: &[Inventory], key: &(Label, Label)) -> ListedAttribute {
-        let name = format!("{}@{}", key.0, key.1);
-        let found = || inventories.iter().map(|one| (!one.is_saved).then(|| one.attributes.get(key)));
-        let counts = found().map(|found| Some(found?.map_or(&NEVER, |attribute| &attribute.count)));
-        let value_row = |kind, value: &str| {
-            let counts = found().map(|found| match found? {
-                Some(attribute) => Some(attribute.values.counts()?.get(value).unwrap_or(&NEVER)),
-                None => Some(&NEVER),
-            });
-            Statistic { value: Some(value.into()), ..Statistic::new(kind, name.clone(), counts) }
-        };
-        let tables = || found().flatten().flatten().map(|attribute| attribute.values.counts());
-        let values = pooled(tables().flatten());
-        let is_whole = tables().all(|table| table.is_some());
-        let note = if is_whole {
-            counted(values.len(), "value")
-        } else {
-            format!("over {} values", self.values_kept())
-        };
-        // Where some must be left out, one single use says no more than the next.
-        let lists_all = is_whole && values.len() <= self.values;
-        let listed = values.iter().take(self.values).filter(|&&(_, count)| lists_all || count > 1);
-        let rare = if is_whole { rare_values(&values) } else { Vec::new() };
-        let rare_row = |(place, rarity): (usize, Rarity)| {
-            let row =
-                Statistic { note: Some(rarity.words()), ..value_row(StatisticKind::Rare, values[place].0) };
-            (rarity, row)
-        };
-        ListedAttribute {
-            values: listed.map(|&(value, _)| value_row(StatisticKind::Value, value)).collect(),
-            rare: rare.into_iter().map(rare_row).collect(),
-            row: Statistic {
-                note: Some(note),
-                ..Statistic::new(StatisticKind::Attribute, name.clone(), counts)
-            },
+/// Commonest first. `never` stands for a collection's lack of one.
+fn attributes<'i>(columns: &'i [Column], never: &'i FieldUse) -> Vec<Attribute<'i>> {
+    let fields = columns.iter().flat_map(|one| one.inventory.fields.uses.keys());
+    let fields = Vec::from_iter(FxHashSet::from_iter(fields.filter(|field| field.attribute.is_some())));
+    let attribute = |field: &'i Field| {
+        let use_in =
+            |one: &'i Inventory| (!one.lacks_fields).then(|| one.fields.uses.get(field).unwrap_or(never));
+        let uses = Vec::from_iter(columns.iter().map(|one| use_in(&one.inventory)));
+        let mut pool: FxHashMap<&str, u64> = FxHashMap::default();
+        for (value, count) in uses.iter().flatten().flat_map(|used| used.values.iter()) {
+            *pool.entry(value).or_default() += count.occurrences;
         }
+        let mut values = Vec::from_iter(pool);
+        values.sort_unstable_by_key(|&(value, count)| (Reverse(count), value));
+        Attribute {
+            field,
+            name: field.to_string(),
+            occurrences: uses.iter().flatten().map(|used| used.count.occurrences).sum(),
+            exceeded: uses.iter().flatten().filter_map(|used| used.values.exceeded()).max(),
+            uses,
+            values,
+        }
+    };
+    let mut attributes: Vec<_> = fields.into_par_iter().map(attribute).collect();
+    attributes.sort_unstable_by(|a, b| b.occurrences.cmp(&a.occurrences).then_with(|| a.name.cmp(&b.name)));
+    attributes
+}
+
+impl Attribute<'_> {
+    fn row(&self) -> Statistic {
+        let note = self
+            .exceeded
+            .map_or_else(|| counted(self.values.len(), "value"), |most| format!("over {most} values"));
+        let counts = self.uses.iter().map(|used| Some(&(*used)?.count));
+        Statistic { note: Some(note), ..Statistic::new(StatisticKind::Attribute, self.name.clone(), counts) }
+    }
+
+    fn value_row(&self, kind: StatisticKind, value: &str) -> Statistic {
+        let counts =
+            self.uses.iter().map(|used| Some((*used)?.values.entries()?.get(value).unwrap_or(Count::NEVER)));
+        Statistic { value: Some(value.into()), ..Statistic::new(kind, self.name.clone(), counts) }
+    }
+
+    fn value_rows(&self, most: usize) -> impl Iterator<Item = Statistic> {
+        // Where some must be left out, one single use says no more than the next.
+        let lists_all = self.exceeded.is_none() && self.values.len() <= most;
+        let listed = self.values.iter().take(most).filter(move |&&(_, count)| lists_all || count > 1);
+        listed.map(|&(value, _)| self.value_row(StatisticKind::Value, value))
+    }
+
+    fn rare_rows(&self, columns: &[Column]) -> impl Iterator<Item = (Rarity, Statistic)> {
+        // A profile does not say which pointers lead somewhere, so they all have the benefit of the doubt.
+        let finds_its_target = |value: &str| {
+            columns.iter().any(|one| {
+                one.inventory.targeted.contains(self.field, value) || (one.is_saved && value.starts_with('#'))
+            })
+        };
+        let may_have_slips = self.exceeded.is_none() && !self.field.is_identifier();
+        let rare = if may_have_slips { rare_values(&self.values, finds_its_target) } else { Vec::new() };
+        rare.into_iter().map(|(place, rarity)| {
+            let row = self.value_row(StatisticKind::Rare, self.values[place].0);
+            let note = Some(rarity.words());
+            (rarity, Statistic { note, ..row })
+        })
     }
 }
 
-struct ListedAttribute {
-    row: Statistic,
-    values: Vec<Statistic>,
-    rare: Vec<(Rarity, Statistic)>,
-}
-
-/// Each value with its occurrences in all of `tables`, commonest first.
-fn pooled<'i>(tables: impl Iterator<Item = &'i FxHashMap<Box<str>, Count>>) -> Vec<(&'i str, u64)> {
-    let mut pool: FxHashMap<&str, u64> = FxHashMap::default();
-    tables.flatten().for_each(|(value, count)| *pool.entry(value).or_default() += count.occurrences);
-    let mut values = Vec::from_iter(pool);
-    values.sort_unstable_by_key(|&(value, count)| (Reverse(count), value));
-    values
-}
-
+/// `describe` gives a row's name and note.
 fn ranked<'i, K: Eq + Hash + Ord + 'i>(
     kind: StatisticKind,
-    inventories: &'i [Inventory],
+    columns: &'i [Column],
     table: impl Fn(&'i Inventory) -> &'i FxHashMap<K, Count>,
-    name: impl Fn(&K) -> String,
+    describe: impl Fn(&K) -> (String, Option<String>),
 ) -> Vec<Statistic> {
-    let keys: BTreeSet<&K> = inventories.iter().flat_map(|one| table(one).keys()).collect();
-    let table = &table;
-    let counts = |key| inventories.iter().map(move |one| Some(table(one).get(key).unwrap_or(&NEVER)));
-    let mut rows: Vec<_> = keys.into_iter().map(|key| Statistic::new(kind, name(key), counts(key))).collect();
+    let tables = Vec::from_iter(columns.iter().map(|one| table(&one.inventory)));
+    let keys: BTreeSet<&K> = tables.iter().flat_map(|table| table.keys()).collect();
+    let row = |key| {
+        let (name, note) = describe(key);
+        let counts = tables.iter().map(|table| Some(table.get(key).unwrap_or(Count::NEVER)));
+        Statistic { note, ..Statistic::new(kind, name, counts) }
+    };
+    let mut rows = Vec::from_iter(keys.into_iter().map(row));
     rows.sort_by_cached_key(|row| Reverse(row.occurrences()));
     rows
 }
 
-fn unused(inventories: &[Inventory]) -> Vec<Statistic> {
-    let written = || inventories.iter().flat_map(|one| &one.written);
-    let saved = || inventories.iter().filter(|one| one.is_saved).flat_map(|one| one.elements.keys().cloned());
-    let qualified: FxHashSet<Label> = written().map(|name| name.qualified.clone()).chain(saved()).collect();
-    let local: FxHashSet<Label> = written().map(|name| name.local.clone()).chain(saved()).collect();
-    let declared = inventories.iter().map(|one| &one.declared);
-    let names: BTreeSet<_> = declared
-        .flat_map(|declared| {
-            declared.qualified.difference(&qualified).chain(declared.local.difference(&local))
-        })
-        .collect();
-    let counts = || inventories.iter().map(|one| (!one.is_saved).then_some(&NEVER));
+fn unused(columns: &[Column]) -> Vec<Statistic> {
+    let declared = || columns.iter().map(|one| &one.inventory.declared);
+    let written = || declared().flat_map(|declared| &declared.written);
+    let saved = || columns.iter().filter(|one| one.is_saved).flat_map(|one| one.inventory.elements.keys());
+    let qualified: FxHashSet<&Label> = written().map(|name| &name.qualified).chain(saved()).collect();
+    let local: FxHashSet<&Label> = written().map(|name| &name.local).chain(saved()).collect();
+    let mut names = BTreeSet::new();
+    for declared in declared() {
+        names.extend(declared.qualified.iter().filter(|name| !qualified.contains(name)));
+        names.extend(declared.local.iter().filter(|name| !local.contains(name)));
+    }
+    let counts = || columns.iter().map(|one| (!one.is_saved).then_some(Count::NEVER));
     names.into_iter().map(|name| Statistic::new(StatisticKind::Unused, name.to_string(), counts())).collect()
 }

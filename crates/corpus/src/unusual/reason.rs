@@ -1,51 +1,50 @@
 //! What sets a document apart, in words.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
-use dtdsim_core::Label;
-
-use crate::counts::Event;
-use crate::documents::Index;
+use crate::choice::{Choice, Occasion};
+use crate::documents::{Index, Use};
 
 const MOST_CLAUSES: usize = 3;
 
-/// Something that a document may have. An element says more than the events that it brings.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Feature<'d> {
-    Element(&'d Label),
-    Event(&'d Event),
-}
-
-/// A feature that one document has or lacks. The more telling come first.
+/// A choice that one document makes or does not. The more telling come first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Clause<'d> {
     /// How many other documents are like it in this.
     agreeing: u64,
-    is_event: bool,
-    /// How often it has it, which is 0 if it lacks it.
+    /// An element says more than the events and attributes that it brings, and those more than their values.
+    generality: u8,
+    /// How often it makes it, which may be 0.
     count: Reverse<u64>,
     line: u64,
-    feature: Feature<'d>,
+    choice: Choice<'d>,
 }
 
 pub struct Reasons<'i> {
     index: &'i Index<'i>,
-    /// The features of most documents, and how many have each.
-    usual: Vec<(Feature<'i>, u64)>,
+    /// Whether each choice is worth a word.
+    is_telling: Vec<bool>,
+    /// The places of the telling choices that most documents make.
+    usual: Vec<u32>,
     others: u64,
 }
 
 impl<'i> Reasons<'i> {
-    pub fn new(index: &'i Index) -> Self {
-        let elements = index.elements.iter().map(|(&element, &holders)| (Feature::Element(element), holders));
-        let events = index.events.iter().map(|&(event, holders)| (Feature::Event(event), holders));
+    /// Choices with a weight of 0 are passed over, but for elements.
+    pub fn new(index: &'i Index, weights: &[f64]) -> Self {
         let others = index.len() as u64 - 1;
-        Self {
-            index,
-            usual: elements.chain(events).filter(|&(_, holders)| 2 * holders > others).collect(),
-            others,
+        let mut is_telling = Vec::with_capacity(weights.len());
+        for run in index.choices.chunk_by(|(a, _), (b, _)| a.occasion == b.occasion) {
+            // A rare value is odd only where the other documents agree on one.
+            let has_custom = run.iter().any(|&(_, holders)| 2 * holders > others);
+            let occasion = run[0].0.occasion;
+            let weighed = weights[is_telling.len()..][..run.len()].iter().map(|&weight| weight > 0.0);
+            is_telling
+                .extend(weighed.map(|has_weight| occasion.is_structural() || (has_weight && has_custom)));
         }
+        let is_usual =
+            |&place: &u32| is_telling[place as usize] && 2 * index.choices[place as usize].1 > others;
+        Self { index, usual: (0..weights.len() as u32).filter(is_usual).collect(), is_telling, others }
     }
 
     /// The reason, and the line of the first thing in it that the document has.
@@ -56,7 +55,7 @@ impl<'i> Reasons<'i> {
         for clause in candidates.into_iter().skip(1).take_while(|clause| 2 * clause.agreeing < self.others) {
             // The last word goes to the other side of the story, if there is one.
             let alike = chosen.iter().filter(|said| said.has() == clause.has()).count();
-            let is_news = !chosen.iter().any(|said| said.feature.implies(clause.feature));
+            let is_news = !chosen.iter().any(|said| said.implies(&clause));
             if chosen.len() < MOST_CLAUSES && alike < MOST_CLAUSES - 1 && is_news {
                 chosen.push(clause);
             }
@@ -66,56 +65,61 @@ impl<'i> Reasons<'i> {
     }
 
     fn clauses(&self, document: usize) -> Vec<Clause<'i>> {
-        let mut own = BTreeMap::new();
-        for used in self.index.uses(document) {
-            let (event, holders) = self.index.events[used.event as usize];
-            // An element's end stands for the element, and carries the line of its start.
-            let element = event
-                .next
-                .is_none()
-                .then(|| (Feature::Element(&event.parent), self.index.elements[&event.parent]));
-            for (feature, holders) in element.into_iter().chain([(Feature::Event(event), holders)]) {
-                let clause = own.entry(feature).or_insert(Clause::new(feature, holders - 1, used.line));
-                clause.count.0 += used.count;
-                clause.line = clause.line.min(used.line);
-            }
-        }
-        let lacked = self.usual.iter().filter(|(feature, _)| !own.contains_key(feature));
-        let lacked = lacked.map(|&(feature, holders)| Clause::new(feature, self.others - holders, 0));
-        lacked.chain(own.values().copied()).collect()
-    }
-}
-
-impl Feature<'_> {
-    /// Whether `other` is an event that goes without saying once this is said.
-    fn implies(self, other: Self) -> bool {
-        let Self::Event(event) = other else { return false };
-        match self {
-            Self::Element(element) => {
-                [Some(&event.parent), event.previous.as_ref(), event.next.as_ref()].contains(&Some(element))
-            }
-            Self::Event(said) => said.parent == event.parent,
-        }
+        let uses = self.index.uses(document);
+        let made = uses.iter().filter(|used| self.is_telling[used.choice as usize]).map(|used| {
+            let (choice, holders) = self.index.choices[used.choice as usize];
+            Clause::new(choice, holders - 1, used.count, used.line)
+        });
+        let lacked = self.usual.iter().filter_map(|&place| {
+            let (choice, holders) = self.index.choices[place as usize];
+            let is_made = uses.binary_search_by_key(&place, |used| used.choice).is_ok();
+            let occasion = self.index.occasions[place as usize];
+            let had_the_chance = uses.binary_search_by_key(&occasion, |used: &Use| used.occasion).is_ok();
+            (!is_made && had_the_chance).then(|| Clause::new(choice, self.others - holders, 0, 0))
+        });
+        made.chain(lacked).collect()
     }
 }
 
 impl<'d> Clause<'d> {
-    fn new(feature: Feature<'d>, agreeing: u64, line: u64) -> Self {
-        Self { agreeing, is_event: matches!(feature, Feature::Event(_)), count: Reverse(0), line, feature }
+    fn new(choice: Choice<'d>, agreeing: u64, count: u64, line: u64) -> Self {
+        let generality = match choice.occasion {
+            Occasion::Vocabulary => 0,
+            Occasion::Children(..) | Occasion::Attributes(_) => 1,
+            Occasion::Formats(..) => 2,
+            Occasion::Values(..) => 3,
+        };
+        Self { agreeing, generality, count: Reverse(count), line, choice }
     }
 
     fn has(&self) -> bool {
         self.count.0 > 0
     }
 
+    /// Whether `other` goes without saying once this is said.
+    fn implies(&self, other: &Self) -> bool {
+        let (element, Choice { occasion, option }) = (self.choice.element(), other.choice);
+        match (self.choice.occasion, occasion) {
+            (_, Occasion::Vocabulary) => false,
+            (Occasion::Vocabulary, Occasion::Children(parent, previous)) => {
+                [Some(parent.as_str()), previous.map(|label| label.as_str()), Some(option)]
+                    .contains(&Some(element))
+            }
+            // What it has in place of the usual attribute or value is worth knowing.
+            (own, _) if own == occasion && !own.is_structural() && self.has() != other.has() => false,
+            _ => other.choice.element() == element,
+        }
+    }
+
+    /// Such as "has no `head`, which all 29 other documents have".
     fn words(&self, others: u64) -> String {
         let holders = if self.has() { self.agreeing } else { others - self.agreeing };
-        let claim = match (self.feature, self.has()) {
-            (Feature::Element(element), true) => format!("has `{element}`"),
-            (Feature::Element(element), false) => format!("lacks `{element}`"),
-            (Feature::Event(event), true) => event.to_string(),
-            (Feature::Event(event), false) => format!("never: {event}"),
+        let company = match holders {
+            0 => format!("none of the {others} other documents has"),
+            1 => format!("1 of the {others} other documents has"),
+            _ if holders == others => format!("all {others} other documents have"),
+            _ => format!("{holders} of the {others} other documents have"),
         };
-        format!("{claim} (in {holders} of {others} others)")
+        format!("has {}{}, which {company}", if self.has() { "" } else { "no " }, self.choice.words())
     }
 }

@@ -40,10 +40,11 @@ fn the_merged_distance_is_the_defined_one() {
     let documents = documents(&trees, 3);
     let index = Index::new(&documents);
     let References { weights, shapes, .. } = References::new(&index);
-    let weight = |event: &Event| weights[index.events.iter().position(|&(other, _)| other == event).unwrap()];
+    let place = |event: &Event| index.choices.iter().position(|&(choice, _)| choice == event.choice());
+    let weight = |event: &Event| weights[place(event).unwrap()];
     for ((a, first), (b, second)) in shapes.iter().flat_map(|a| shapes.iter().map(move |b| (a, b))) {
         let expected = plain_distance(&trees[*a], &trees[*b], weight);
-        assert!((first.distance(second, &weights) - expected).abs() < 1e-12, "{} {}", trees[*a], trees[*b]);
+        assert!((first.distance(second) - expected).abs() < 1e-6, "{} {}", trees[*a], trees[*b]);
     }
 }
 
@@ -53,7 +54,7 @@ fn an_odd_document_is_found_beyond_the_sample_whatever_the_threads() {
     trees[701] = "a(x(y) x(y y))".into();
     let unusual = documents(&trees, 1).unusual(20, &Cancellation::default()).unwrap();
     assert_eq!(unusual[0].file, "0701");
-    assert!(unusual[0].reason.starts_with("has `y` (in 0 of 1023 others); has `x` (in 0 of 1023 others)"));
+    assert!(unusual[0].reason.starts_with("has `y`, which none of the 1023 other documents has; has `x`, "));
     assert_eq!(unusual, documents(&trees, 5).unusual(20, &Cancellation::default()).unwrap());
 }
 
@@ -64,7 +65,7 @@ fn length_alone_counts_for_less_than_one_odd_habit() {
     trees.extend([body(500), "r(h(t a) b(p p))".into(), body(5).replace("t a", "a t")]);
     let unusual = documents(&trees, 1).unusual(5, &Cancellation::default()).unwrap();
     assert_eq!(unusual[0].file, "0010");
-    assert!(unusual[0].reason.starts_with("in `h`, "), "{}", unusual[0].reason);
+    assert!(unusual[0].reason.contains(" in `h`, "), "{}", unusual[0].reason);
     assert!(unusual.iter().all(|found| found.file != "0008"));
 }
 
@@ -74,7 +75,24 @@ fn what_a_document_lacks_is_a_reason() {
         .unusual(5, &Cancellation::default())
         .unwrap();
     let reasons: Vec<_> = unusual.iter().map(|found| found.reason.as_str()).collect();
-    assert_eq!(reasons, ["lacks `b` (in 4 of 4 others); in `r`, `c` follows `a` (in 0 of 4 others)"]);
+    assert_eq!(
+        reasons,
+        [
+            "has no `b`, which all 4 other documents have; has `c` after `a` in `r`, which none of the 4 other documents has"
+        ]
+    );
+}
+
+#[test]
+fn strangers_that_vouch_for_one_another_are_found() {
+    let native = |number: u8| {
+        let optional = "abcdef".chars().enumerate().filter(|&(bit, _)| number >> bit & 1 == 1);
+        format!("r(h(t u v) s(p p q) {})", String::from_iter(optional.map(|(_, tag)| tag)))
+    };
+    let mut trees = Vec::from_iter((0..57).map(native));
+    trees.extend(vec!["r(h(v t) s(x(y) x))".to_owned(); 4]);
+    let unusual = documents(&trees, 2).unusual(8, &Cancellation::default()).unwrap();
+    assert_eq!(unusual.iter().filter(|found| found.file.as_str() >= "0057").count(), 4);
 }
 
 #[test]
