@@ -77,6 +77,25 @@ impl Coverage {
         self.instances.push(Instance { statement, location: Some(location), fingerprint: None });
     }
 
+    /// Part of the document was not read, so its schemas did not judge it in full.
+    pub fn lack_part(&mut self) {
+        for Instance { statement, .. } in &mut self.instances {
+            if statement.kind == FindingKind::Schema {
+                let (schema, rest) = (
+                    std::mem::take(&mut statement.schema),
+                    "; a part of the document could not be read".into(),
+                );
+                *statement = Statement {
+                    kind: FindingKind::Unchecked,
+                    schema,
+                    rest,
+                    rule: "missing-part",
+                    fails_by_default: true,
+                };
+            }
+        }
+    }
+
     fn add_named(&mut self, NamedSchema { address, outcome }: &NamedSchema) {
         let name = format!("the schema {address}");
         match outcome {

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use dtdsim_core::prose::counted;
 use dtdsim_core::remark::Remark;
 use dtdsim_core::{Label, Location};
+use dtdsim_corpus::gathering::ByRoot;
 use dtdsim_read::Total;
 use dtdsim_schema::Violation;
 
@@ -20,6 +21,8 @@ pub struct Ledger {
     /// Those of all, listed or not.
     causes: Causes,
     statements: BTreeMap<Statement, Concerned>,
+    /// The names and sizes of the documents that were checked and not counted, for finding strays.
+    pub uncounted: ByRoot<Vec<Label>>,
 }
 
 /// The documents of which a statement is true.
@@ -43,6 +46,7 @@ impl Total for Ledger {
     fn merge(&mut self, other: Self) {
         self.listed.merge(other.listed);
         self.causes.merge(other.causes);
+        self.uncounted.merge(other.uncounted);
         Total::merge(&mut self.statements, other.statements);
     }
 }
@@ -89,7 +93,7 @@ impl Ledger {
 
     /// The findings, in a fixed order, and their causes.
     pub fn close(self) -> (Vec<Finding>, Causes) {
-        let Self { listed: mut findings, mut causes, statements } = self;
+        let Self { listed: mut findings, mut causes, statements, .. } = self;
         findings.sort_by(|a, b| (&a.location, a.rule, &a.detail).cmp(&(&b.location, b.rule, &b.detail)));
         for (Statement { kind, schema, rest, rule, fails_by_default }, concerned) in statements {
             let Concerned { mut documents, first_location, variants } = concerned;

@@ -4,6 +4,7 @@ mod checker;
 mod ci;
 mod coverage;
 mod finding;
+mod inspection;
 mod ledger;
 mod pointers;
 mod summary;
@@ -11,14 +12,13 @@ mod summary;
 use std::collections::BTreeMap;
 
 use dtdsim_core::{Error, ErrorKind, Label, Location, Result};
-use dtdsim_corpus::counting::{Beside, Counting, Wants};
 use dtdsim_corpus::documents::Documents;
-use dtdsim_corpus::gathering::{ByRoot, Grouping, Groups, Strays, check_values};
+use dtdsim_corpus::gathering::{ByRoot, Grouping, Strays, check_values};
 use dtdsim_corpus::unusual::Unusual;
-use dtdsim_read::{Collection, Reader, Total, Totals, Visit};
+use dtdsim_read::{Collection, Reader, Total};
 use rayon::prelude::*;
 
-use self::checker::Checker;
+use self::inspection::{Inspection, Notes};
 use self::ledger::Ledger;
 use self::summary::Causes;
 
@@ -44,32 +44,11 @@ impl Default for Audit {
     }
 }
 
-/// What is kept of one input.
-#[derive(Default)]
-struct Notes {
-    documents: Groups<Documents>,
-    /// By group. A file whose records fall into several groups is under the empty name.
-    ledgers: BTreeMap<String, Ledger>,
-    failures: Vec<Error>,
-}
-
-impl Total for Notes {
-    fn merge(&mut self, other: Self) {
-        Total::merge(&mut self.documents, other.documents);
-        Total::merge(&mut self.ledgers, other.ledgers);
-        self.failures.merge(other.failures);
-    }
-}
-
 impl Audit {
-    /// Reads each document once.
+    /// Reads each document once, or twice if it is the first in a row to have a fault.
     pub fn run(&self, reader: &Reader, collections: &[Collection]) -> Result<Findings> {
         let inputs = self.grouping.arrange(reader, collections)?;
-        let notes = reader.walk(
-            &inputs,
-            || (Counting::new(reader, Wants::DOCUMENTS, &self.grouping), Checker::new(reader)),
-            |(counting, checker), visit, notes| self.inspect(counting, checker, visit, notes),
-        )?;
+        let notes = reader.walk(&inputs, || Inspection::new(reader, self), Inspection::inspect)?;
         // Inputs that are pooled to be divided again have no name of their own.
         let is_pooled = matches!(self.grouping, Grouping::By(_));
         let names =
@@ -79,7 +58,7 @@ impl Audit {
         for ((Notes { documents, mut ledgers, failures }, input), name) in
             notes.into_iter().zip(&inputs).zip(names)
         {
-            if documents.is_empty() && failures.is_empty() {
+            if documents.is_empty() && ledgers.is_empty() && failures.is_empty() {
                 return Err(Error::usage(format!("the collection {} has no documents", input.name)));
             }
             check_values(reader, &documents, &self.grouping)?;
@@ -107,29 +86,6 @@ impl Audit {
         Ok(Findings { list: findings, summary: causes.into_summary() })
     }
 
-    fn inspect(
-        &self,
-        counting: &mut Counting,
-        checker: &mut Checker,
-        visit: &mut Visit,
-        notes: &mut Totals<Notes>,
-    ) -> Result<()> {
-        checker.reset();
-        let file = visit.file;
-        let counted = counting.read(file, |handler| visit.parse(&mut Beside(handler, checker)));
-        let notes = notes.of(visit);
-        let counted = counted.inspect_err(|error| notes.failures.push(error.clone().in_file(file.path())))?;
-        let name = Label::owned(&file.path().display().to_string());
-        let ledger = notes.ledgers.entry(counted.only_group().unwrap_or_default().into()).or_default();
-        for finding in ledger.add(&name, checker.finish(), self.violations) {
-            if counted.only_group().is_none() && finding.location.file == name.as_str() {
-                finding.collection = counted.group_at(finding.location.line).map(Label::owned);
-            }
-        }
-        counted.add_to(&mut notes.documents);
-        Ok(())
-    }
-
     /// The findings of one collection, but for its broken files, and their causes.
     fn findings(
         &self,
@@ -145,6 +101,9 @@ impl Audit {
                 strays.extend(share.total.files().map(|file| stray(file, &root)));
             }
             documents.merge(share.total);
+        }
+        for root in ledger.uncounted.stray_roots(self.strays) {
+            strays.extend(ledger.uncounted.0[&root].total.iter().map(|file| stray(file.as_str(), &root)));
         }
         strays.sort_by(|a, b| a.location.cmp(&b.location));
         let unusual = documents.unusual(self.top, reader.diagnostics().cancellation())?;

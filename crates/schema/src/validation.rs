@@ -14,13 +14,19 @@ pub struct Validation {
     shelf: Shelf<Box<dyn Validator>>,
     /// What has been found since [`Validation::begin`]. A caller may add checks of its own.
     pub report: Report,
+    /// Whether the next document is only to be [skimmed](Report::skim), which is quicker.
+    pub skims: bool,
 }
 
 impl Validation {
     /// Starts a document under `schemas`.
     pub fn begin<'s>(&mut self, schemas: impl Iterator<Item = &'s Models>, prolog: &Prolog) -> Result<()> {
-        self.report.clear();
-        self.validators.drain(..).for_each(|(identity, validator)| self.shelf.put(identity, validator));
+        if self.skims {
+            self.report.skim()
+        } else {
+            self.report.clear()
+        }
+        self.shelve_validators();
         for schema in schemas {
             let mut validator = self.shelf.take(schema.identity(), || schema.clone().validator());
             validator.begin(schema, prolog, &mut self.report)?;
@@ -29,9 +35,17 @@ impl Validation {
         Ok(())
     }
 
+    #[cold]
+    fn shelve_validators(&mut self) {
+        self.validators.drain(..).for_each(|(identity, validator)| self.shelf.put(identity, validator));
+    }
+
     /// An element starts.
     #[inline]
     pub fn start(&mut self, element: &Element) -> Result<()> {
+        if self.report.has_skimmed_enough() {
+            self.shelve_validators();
+        }
         self.report.enter(element);
         self.validators.iter_mut().try_for_each(|(_, validator)| validator.start(element, &mut self.report))
     }

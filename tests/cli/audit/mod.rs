@@ -166,3 +166,38 @@ fn a_profile_or_an_empty_folder_is_refused() {
     dtdsim("audit fixtures/profiles/v1.profile").says(2, "needs the documents");
     Folder::with(&[("c/notes.txt", "")]).dtdsim("audit c").says(2, "has no documents");
 }
+
+#[test]
+fn checking_alone_and_in_any_order_finds_the_same() {
+    let bad = document("<a/>\n<c><a to='#x'/></c>");
+    let folder =
+        collection(&[("c/0.xml", &bad), ("c/3a.xml", &bad), ("c/3b.xml", &bad), ("c/list.xml", "<list/>")]);
+    let all = folder.dtdsim("audit c -j1 --top 1").stdout;
+    let checks = Vec::from_iter(all.lines().filter(|row| !row.contains("\tunusual\t")));
+    assert_eq!(checks.iter().filter(|row| row.contains("\t4\t") && row.contains("/r/c[1]/a[1]")).count(), 9);
+    assert!(checks.iter().any(|row| row.contains("\tstray\t")));
+    for threads in [1, 3] {
+        assert_eq!(
+            Vec::from_iter(folder.dtdsim(&format!("audit c -j{threads} --top 0")).stdout.lines()),
+            checks
+        );
+    }
+}
+
+#[test]
+fn a_broken_chapter_does_not_hide_the_faults_of_the_others() {
+    let entities =
+        "<!ENTITY one SYSTEM 'one.ent'><!ENTITY two SYSTEM 'two.ent'><!ENTITY gone SYSTEM 'gone.ent'>";
+    let book = |body| format!("<!DOCTYPE r [{DTD}{entities}]><r>{body}</r>");
+    let folder = Folder::with(&[
+        ("one.ent", "<a/><c><a/></b>"),
+        ("two.ent", "<b>text</b>"),
+        ("book.xml", &book("&one;&two;")),
+        ("lacking.xml", &book("<a/><c>&gone;</c>")),
+    ]);
+    let expected = ["broken well-formed", "invalid unexpected-text: in b", "unchecked missing-part"];
+    assert_faults(&folder, "book.xml", 1, &expected);
+    assert_faults(&folder, "lacking.xml", 1, &["broken", "unchecked missing-part"]);
+    assert_faults(&folder, "lacking.xml --ignore c", 1, &["unchecked missing-part"]);
+    assert_faults(&folder, "lacking.xml --ignore c --schema none", 0, &[]);
+}

@@ -32,7 +32,7 @@ impl<H: Handler> Handler for Beside<'_, H> {
     }
 
     fn ignores_content(&self) -> bool {
-        self.0.ignores_content()
+        self.0.ignores_content() && self.1.ignores_content()
     }
 
     fn wants_asides(&self) -> bool {

@@ -56,6 +56,7 @@ struct State {
     /// In element content, the positions that the next child may have.
     successors: Vec<u32>,
     may_end: bool,
+    text: Text,
 }
 
 /// Which character data a state allows.
@@ -69,7 +70,7 @@ pub enum Text {
 impl Automata {
     pub fn new(declarations: Arc<Declarations>) -> Self {
         let (starts, recoveries, subsets, transitions) = Default::default();
-        let states = vec![State { model: 0, successors: Vec::new(), may_end: true }];
+        let states = vec![State { model: 0, successors: Vec::new(), may_end: true, text: Text::Any }];
         Self {
             declarations,
             models: vec![Model::Any],
@@ -172,14 +173,19 @@ impl Automata {
             _ => Successors { may_end: true, ..Successors::default() },
         };
         self.work += STATE_WORK + work as u64;
-        self.states.push(State { model, successors, may_end });
+        let text = match self.models[model] {
+            Model::Empty => Text::None,
+            Model::Children(_) => Text::Blank,
+            Model::Any | Model::Mixed(_) => Text::Any,
+        };
+        self.states.push(State { model, successors, may_end, text });
         StateId(self.states.len() as u32 - 1)
     }
 
     /// The state after a child `name` that `from` does not allow. It allows whatever would be right if the
     /// child were left out, or stood for an allowed one, or had its own place in the model.
     pub fn recover(&mut self, from: StateId, name: &Label) -> StateId {
-        let State { model, ref successors, may_end } = self.states[from.0 as usize];
+        let State { model, ref successors, may_end, text } = self.states[from.0 as usize];
         let Model::Children(glushkov) = &self.models[model] else { return from };
         let own_places = glushkov.positions().filter(|&position| glushkov.name(position) == name);
         let after = glushkov.successors(Some(&Vec::from_iter(own_places.chain(successors.iter().copied()))));
@@ -189,32 +195,30 @@ impl Automata {
         let may_end = may_end || after.may_end;
         *self.recoveries.entry((model, successors.clone(), may_end)).or_insert_with(|| {
             self.work += STATE_WORK + successors.len() as u64;
-            self.states.push(State { model, successors, may_end });
+            self.states.push(State { model, successors, may_end, text });
             StateId(self.states.len() as u32 - 1)
         })
     }
 
+    #[inline]
     pub fn may_end(&self, state: StateId) -> bool {
         self.states[state.0 as usize].may_end
     }
 
+    #[inline]
     pub fn text(&self, state: StateId) -> Text {
-        match self.models[self.states[state.0 as usize].model] {
-            Model::Empty => Text::None,
-            Model::Children(_) => Text::Blank,
-            Model::Any | Model::Mixed(_) => Text::Any,
-        }
+        self.states[state.0 as usize].text
     }
 
     /// What may come next.
     pub fn allowed(&self, state: StateId) -> Allowed {
-        let State { model, successors, may_end } = &self.states[state.0 as usize];
+        let State { model, successors, may_end, text } = &self.states[state.0 as usize];
         let children = match &self.models[*model] {
             Model::Empty | Model::Any => Allowed::default(),
             Model::Mixed(names) => Allowed::words(names),
             Model::Children(glushkov) => Allowed::words(successors.iter().map(|&next| glushkov.name(next))),
         };
-        let text = (self.text(state) == Text::Any).then(|| "text".into());
+        let text = (*text == Text::Any).then(|| "text".into());
         Allowed { phrases: text.into_iter().collect(), may_end: *may_end, ..children }
     }
 }

@@ -49,6 +49,18 @@ impl Report {
         self.violations.clear();
     }
 
+    /// Starts a document that is only skimmed: no place is kept, and violations only show that it has some.
+    pub fn skim(&mut self) {
+        self.trail.skim();
+        self.violations.clear();
+    }
+
+    /// Whether a document that is skimmed has shown a violation, so that the rest need not be looked at.
+    #[inline]
+    pub fn has_skimmed_enough(&self) -> bool {
+        !self.violations.is_empty() && self.trail.is_skimming()
+    }
+
     /// An element starts.
     #[inline]
     pub fn enter(&mut self, element: &Element) {
@@ -63,6 +75,7 @@ impl Report {
     }
 
     /// How many elements are open.
+    #[inline]
     pub fn depth(&self) -> usize {
         self.trail.depth()
     }

@@ -26,9 +26,11 @@ pub(super) struct Trail {
     tallies: FxHashMap<(usize, Label), Tally>,
     /// How many elements have started, in all documents.
     started: u64,
+    /// While skimming, how many elements are open. One blank stands for them all.
+    skimmed_depth: Option<usize>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct StartTag {
     name: Label,
     /// Its place among its namesakes, from 1.
@@ -40,6 +42,7 @@ struct StartTag {
     column: u64,
 }
 
+#[derive(Default)]
 pub(super) struct OpenElement {
     tag: StartTag,
     serial: u64,
@@ -70,6 +73,7 @@ impl OpenElement {
 
 impl Trail {
     pub fn clear(&mut self) {
+        self.skimmed_depth = None;
         self.open.clear();
         self.kept.clear();
         self.files.clear();
@@ -78,8 +82,28 @@ impl Trail {
         }
     }
 
+    /// Starts a document in which only the depth is followed.
+    pub fn skim(&mut self) {
+        self.clear();
+        self.skimmed_depth = Some(0);
+        self.files.push(String::new());
+        self.open.push(OpenElement::default());
+    }
+
+    #[inline]
+    pub fn is_skimming(&self) -> bool {
+        self.skimmed_depth.is_some()
+    }
+
     #[inline]
     pub fn enter(&mut self, element: &Element) {
+        match &mut self.skimmed_depth {
+            Some(depth) => *depth += 1,
+            None => self.trace(element),
+        }
+    }
+
+    fn trace(&mut self, element: &Element) {
         let (name, (file, line)) = (element.name, element.place.file_and_line());
         if self.files.last().is_none_or(|last| last != file) {
             self.files.push(file.into());
@@ -108,11 +132,15 @@ impl Trail {
 
     #[inline]
     pub fn leave(&mut self) {
-        self.open.pop();
+        match &mut self.skimmed_depth {
+            Some(depth) => *depth -= 1,
+            None => _ = self.open.pop(),
+        }
     }
 
+    #[inline]
     pub fn depth(&self) -> usize {
-        self.open.len()
+        self.skimmed_depth.unwrap_or(self.open.len())
     }
 
     /// The open element so many `levels` above the innermost.
@@ -127,7 +155,7 @@ impl Trail {
 
     /// The site of the open element so many `levels` above the innermost.
     pub fn site(&mut self, levels: usize) -> Site {
-        let depth = self.open.len() - levels;
+        let depth = self.open.len().saturating_sub(levels).max(1);
         let known = self.open[..depth].iter().rposition(|open| open.site.is_some());
         let mut site = known.and_then(|known| self.open[known].site);
         for open in &mut self.open[known.map_or(0, |known| known + 1)..depth] {

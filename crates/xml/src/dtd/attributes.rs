@@ -78,6 +78,7 @@ impl Enumeration {
     }
 
     /// Whether `value` is one of them.
+    #[inline]
     pub fn contains(&self, value: &str) -> bool {
         self.set.get_or_init(|| self.values().map(Box::from).collect()).contains(value)
     }
@@ -106,6 +107,7 @@ impl AttributeKind {
     }
 
     /// Whether `value`, which has no spare spaces, is written as the type asks.
+    #[inline]
     pub fn allows(&self, value: &str) -> bool {
         let is_token = |word: &str| !word.is_empty() && syntax::leading_token(word).len() == word.len();
         match self {
@@ -124,6 +126,22 @@ pub(super) type Run = Arc<[AttributeDeclaration]>;
 
 /// An attribute's declaration for one element, and where the ATTLIST stands.
 pub type Declared<'d> = (&'d AttributeDeclaration, &'d Origin);
+
+/// The same, for keeping.
+#[derive(Clone)]
+pub struct Held {
+    run: Run,
+    place: usize,
+    origin: Arc<Origin>,
+}
+
+impl Held {
+    /// What it holds.
+    #[inline]
+    pub fn get(&self) -> Declared<'_> {
+        (&self.run[self.place], &self.origin)
+    }
+}
 
 /// The attributes that one subset declares for one element. Of two with one name, the first holds.
 #[derive(Debug, Default)]
@@ -184,6 +202,15 @@ impl<'d> Attributes<'d> {
     #[inline]
     pub fn find(self, name: &Label) -> Option<Declared<'d>> {
         self.lists.into_iter().flatten().find_map(|list| list.find(name))
+    }
+
+    /// The same, for keeping.
+    pub fn hold(self, name: &Label) -> Option<Held> {
+        self.lists.into_iter().flatten().find_map(|list| {
+            let &(run, place) = list.index().by_name.get(name)?;
+            let (run, origin) = list.runs[run as usize].clone();
+            Some(Held { run, place: place as usize, origin })
+        })
     }
 
     /// All of them, in the order written.

@@ -25,7 +25,9 @@ use attributes::AttributeList;
 
 pub use attribute_list::{has_spare_spaces, without_spare_spaces};
 pub(crate) use attribute_value::{AttributeValues, Dialect};
-pub use attributes::{AttributeDeclaration, AttributeKind, Attributes, Declared, Enumeration, Presence};
+pub use attributes::{
+    AttributeDeclaration, AttributeKind, Attributes, Declared, Enumeration, Held, Presence,
+};
 pub use content::{Content, Declarations, Particle};
 pub use files::find_part;
 pub use library::{DtdLibrary, DtdPolicy};
@@ -156,6 +158,13 @@ impl Dtd {
         let mut bound =
             runs.flat_map(|(run, _)| run.iter()).filter_map(|declared| declared.name.binds.as_ref());
         bound.any(|bound| bound.as_str() == prefix)
+    }
+
+    /// Whether both have their attributes from the very same subsets.
+    pub fn shares_attributes_with(&self, other: &Self) -> bool {
+        let [own, other] = [self, other]
+            .map(|dtd| dtd.subsets.iter().filter(|subset| !subset.attributes.is_empty()).map(Arc::as_ptr));
+        own.eq(other)
     }
 
     /// The attributes declared for the element with this qualified name.
