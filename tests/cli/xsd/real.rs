@@ -66,11 +66,13 @@ fn peer<'a>(folder: &Path, program: &str, arguments: impl IntoIterator<Item = &'
         .into()
 }
 
-/// Checks that `audit` finds the same documents in `folder` invalid as xmllint, whose list is `theirs`.
-/// Where the two differ, Xerces must side with `audit`.
-fn compare(family: &Family, folder: &Path, theirs: &BTreeSet<String>) {
+/// Checks that `audit` judges the `files` in `folder` as xmllint does, whose `verdicts` say which are valid.
+/// Where the two differ, or xmllint has none, Xerces must side with `audit`.
+fn compare(family: &Family, folder: &Path, files: &[String], verdicts: &BTreeMap<String, bool>) {
     let ours = family.invalid_in(folder);
-    let disputed: Vec<_> = ours.symmetric_difference(theirs).map(String::as_str).collect();
+    let is_disputed = |file: &&str| verdicts.get(*file) != Some(&!ours.contains(*file));
+    let disputed: Vec<_> = files.iter().map(String::as_str).filter(is_disputed).collect();
+    println!("xmllint judged {} of {}", verdicts.len(), files.len());
     println!("{}: {} are invalid, and xmllint differs on {}", family.schema, ours.len(), disputed.len());
     if disputed.is_empty() {
         return;
@@ -92,9 +94,8 @@ fn compare(family: &Family, folder: &Path, theirs: &BTreeSet<String>) {
 #[ignore = "needs DTDSIM_DATA and a JDK"]
 fn real_documents_are_judged_as_by_xmllint_or_else_by_xerces() {
     for family in FAMILIES.map(Family::named) {
-        let invalid =
-            family.verdicts.iter().filter(|(_, is_valid)| !**is_valid).map(|(file, _)| file.clone());
-        compare(&family, &family.folder, &invalid.collect());
+        let files: Vec<_> = family.verdicts.keys().cloned().collect();
+        compare(&family, &family.folder, &files, &family.verdicts);
     }
 }
 
@@ -116,9 +117,14 @@ fn so_are_their_mutations() {
         let arguments = ["--nonet", "--noout", "--schema", &family.schema].into_iter();
         let xmllint =
             peer(folder.path(), "xmllint", arguments.chain(files.iter().map(String::as_str))).stderr;
-        let failures = xmllint.lines().filter_map(|line| line.strip_suffix(" fails to validate"));
-        let theirs: BTreeSet<_> = failures.map(String::from).collect();
-        assert!((files.len() / 5..files.len() * 9 / 10).contains(&theirs.len()), "{xmllint:.2000}");
-        compare(&family, folder.path(), &theirs);
+        let verdict = |line: &str| match line.split_once(' ')? {
+            (file, "validates") => Some((file.to_owned(), true)),
+            (file, "fails to validate") => Some((file.to_owned(), false)),
+            _ => None,
+        };
+        let verdicts: BTreeMap<_, _> = xmllint.lines().filter_map(verdict).collect();
+        let invalid = verdicts.values().filter(|&&is_valid| !is_valid).count();
+        assert!((files.len() / 5..files.len() * 9 / 10).contains(&invalid), "{xmllint:.2000}");
+        compare(&family, folder.path(), &files, &verdicts);
     }
 }
