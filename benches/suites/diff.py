@@ -29,7 +29,7 @@ def processor_seconds(command: Command) -> float:
     """For runs so short that the harness's wrappers would take as long."""
     silent = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
     environment = {**os.environ, "XML_CATALOG_FILES": ""}
-    process = os.posix_spawn(command[0], list(command), environment, file_actions=silent)
+    process = os.posix_spawn(command[0], tuple(command), environment, file_actions=silent)
     _, status, usage = os.wait4(process, 0)
     assert os.waitstatus_to_exitcode(status) in (0, 1), command
     return usage.ru_utime + usage.ru_stime
