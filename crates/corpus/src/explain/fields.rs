@@ -16,6 +16,9 @@ use crate::inventory::{Count, Field, FieldUse};
 /// The values of an attribute are a vocabulary if there are at most this many, or at most one use in so many is new.
 const FEW: u64 = 4;
 
+/// A name that has changed its namespace, how far, and how clearly.
+type Moved<'p> = (&'p Field, Alternative<'p>, f64);
+
 impl<'p> Pair<'p> {
     /// Nothing, if either side's fields are not known.
     pub fn field_differences(&self) -> Vec<Ranked> {
@@ -124,7 +127,7 @@ impl<'p> Pair<'p> {
         let place =
             |uri: &str| if uri.is_empty() { "no namespace".into() } else { format!("the namespace {uri}") };
         let [a, b] = self.names;
-        let row = |((uri, other), fields): ((&str, Option<&str>), Vec<(&Field, Alternative, f64)>)| {
+        let row = |((uri, other), fields): ((&str, Option<&str>), Vec<Moved>)| {
             let &(field, lead, clarity) = fields.iter().rev().max_by(|a, b| a.2.total_cmp(&b.2))?;
             let subject = match fields.len() - 1 {
                 0 => format!("`{field}` is"),
