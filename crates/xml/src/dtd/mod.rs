@@ -3,6 +3,7 @@
 mod attribute_list;
 mod attribute_value;
 mod attributes;
+mod breaches;
 mod constraints;
 mod content;
 mod declaration;

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use dtdsim_core::limits::{self, ExpansionBudget};
-use dtdsim_core::remark::{Remark, RemarkKind};
+use dtdsim_core::remark::RemarkKind;
 use dtdsim_core::syntax;
 use dtdsim_core::{Error, ErrorKind, Label, Location, Result};
 use dtdsim_files::{Resolver, Resource};
@@ -11,10 +11,9 @@ use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 
 use super::attribute_list::KnownAttributes;
-use super::constraints::MOST_REMARKS;
 use super::files::{find_part, read_module};
 use super::input::{File, Frame, Input};
-use super::{Doctype, EntityValue, Origin, Parameter, Subset};
+use super::{Doctype, EntityValue, Parameter, Subset};
 
 /// Parses one subset.
 pub struct Parser<'p> {
@@ -311,39 +310,6 @@ impl<'p> Parser<'p> {
             self.subset.has_undeclared = true;
         }
         (self.has_gap, self.subset.lacks_module) = (true, true);
-    }
-
-    pub(super) fn lacks_module(&self) -> bool {
-        self.subset.lacks_module || self.earlier.is_some_and(|earlier| earlier.lacks_module)
-    }
-
-    /// Where the declaration that is being parsed stands.
-    pub(super) fn origin(&mut self) -> Origin {
-        let is_outside = self.input.current.is_outside || self.input.depth() > 0;
-        Origin { location: self.input.location(), is_outside }
-    }
-
-    /// The three constraints of proper nesting: `what` has just ended, and must have started in this `frame`.
-    #[inline]
-    pub(super) fn check_nesting(&mut self, frame: usize, what: &str) {
-        if frame != self.input.current.serial {
-            self.breach(
-                "entity-nesting",
-                format!("{what} lies partly inside a parameter entity and partly outside it"),
-            );
-        }
-    }
-
-    /// The DTD breaks a validity constraint here.
-    #[cold]
-    pub(super) fn breach(&mut self, rule: &'static str, detail: String) {
-        self.remark(RemarkKind::Invalidating, rule, detail);
-    }
-
-    fn remark(&mut self, kind: RemarkKind, rule: &'static str, detail: String) {
-        if self.subset.remarks.len() < MOST_REMARKS {
-            self.subset.remarks.push(Remark::new(kind, rule, self.input.location(), detail));
-        }
     }
 
     fn module(&mut self, file: &Resource) -> Result<(Arc<str>, usize)> {
