@@ -82,7 +82,7 @@ fn are_strangers(pair: [Node; 2]) -> bool {
 }
 
 /// Whether most of their words are the same or, if they have none, all the values of their attributes.
-fn are_alike(pair: [Node; 2]) -> bool {
+pub(crate) fn are_alike(pair: [Node; 2]) -> bool {
     let first_words = |side: usize| words(pair[side].text()).take(WORDS_COMPARED);
     let [x, y] = pair;
     if first_words(0).chain(first_words(1)).next().is_none() {

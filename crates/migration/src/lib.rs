@@ -9,6 +9,7 @@ mod content;
 mod conversion;
 mod events;
 mod habits;
+mod leftovers;
 mod observe;
 mod oddity;
 mod odds;

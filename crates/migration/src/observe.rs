@@ -5,6 +5,7 @@ use dtdsim_diff::Node;
 
 use crate::conversion::Conversion;
 use crate::events::{Event, attribute_changes, text_change};
+use crate::leftovers::{pair_lookalikes, paired_before};
 use crate::words::{Balance, words};
 
 /// An event, with its node in either tree.
@@ -38,46 +39,6 @@ pub(crate) fn observe(
         observer.within(Some([i, j]), children);
     }
     (observer.found, observer.partners)
-}
-
-/// Pairs the nodes with like content that the script left out, most often because they moved.
-fn pair_lookalikes(
-    conversion: &Conversion,
-    partners: &mut [Vec<Option<usize>>; 2],
-) -> Vec<((usize, usize), Event)> {
-    let [a, b] = conversion.trees;
-    let [a_rank, b_rank] = partners.each_ref().map(|partners| paired_before(partners));
-    let mut pairs = Vec::new();
-    let mut pair_if_free = |(i, j): (usize, usize), event| {
-        let is_free = partners[0][i].is_none() && partners[1][j].is_none();
-        if is_free {
-            (partners[0][i], partners[1][j]) = (Some(j), Some(i));
-            pairs.push(((i, j), event));
-        }
-        is_free
-    };
-    for &(i, j) in &conversion.lookalikes {
-        let (a_first, b_first) = (a.first_descendant(i), b.first_descendant(j));
-        let is_in_place = a_rank[i] == b_rank[j] && a_rank[a_first] == b_rank[b_first];
-        let keeps_shape = a.sizes()[a_first..i] == b.sizes()[b_first..j];
-        if !is_in_place && !keeps_shape && a.label(i) != b.label(j) {
-            continue;
-        }
-        let event = if is_in_place { Event::Stays } else { Event::Moves };
-        // What a node holds goes along with it.
-        if pair_if_free((i, j), event) && keeps_shape {
-            (a_first..i).zip(b_first..j).for_each(|pair| _ = pair_if_free(pair, Event::Stays));
-        }
-    }
-    pairs
-}
-
-/// For each node, how many earlier ones have a partner.
-fn paired_before(partners: &[Option<usize>]) -> Vec<u32> {
-    let count = |so_far: &mut u32, partner: &Option<usize>| {
-        Some(std::mem::replace(so_far, *so_far + u32::from(partner.is_some())))
-    };
-    partners.iter().scan(0, count).collect()
 }
 
 struct Observer<'a> {

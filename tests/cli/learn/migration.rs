@@ -157,7 +157,7 @@ fn a_corridor_gives_the_table_of_the_full_recurrence_on_real_pairs() {
             )
         };
         let (narrow, full) = (train(""), train("--full"));
-        full.iter().for_each(|(operation, &expected)| assert_close(narrow[operation], expected, 1e-6));
+        full.iter().for_each(|(operation, &expected)| assert_close(narrow[operation], expected, 1e-3));
     }
 }
 

@@ -16,9 +16,6 @@ use crate::edit::Ops;
 /// How many pairs' counts are held at once, before they are added up in a fixed order.
 const BATCH: usize = 512;
 
-/// With fewer cells than this for each node, the whole recurrence is quicker than finding a corridor.
-const CELLS_PER_NODE_WORTH_A_CORRIDOR: usize = 2000;
-
 /// A pair to learn from, and the way in which its scripts are summed.
 pub(super) struct Example<'a> {
     pub pair: Pair<'a>,
@@ -29,9 +26,8 @@ pub(super) struct Example<'a> {
 impl<'a> Example<'a> {
     pub fn new(trees: [&'a NamedTree; 2], pair: Pair<'a>, anchors: &[Anchor], training: &Training) -> Self {
         let [a, b] = trees.map(|named| &named.tree);
-        let is_long = pair.cells() > CELLS_PER_NODE_WORTH_A_CORRIDOR * (a.len() + b.len());
-        let has_corridor =
-            training.settings.ops == Ops::Node && (!anchors.is_empty() || (is_long && !training.is_full));
+        let has_corridor = training.settings.ops == Ops::Node
+            && (!anchors.is_empty() || (Corridor::suits(pair) && !training.is_full));
         let corridor = has_corridor.then(|| Corridor::new([a, b], pair, anchors, training.is_full).into());
         Self { pair, trees, corridor }
     }
@@ -41,9 +37,17 @@ impl<'a> Example<'a> {
         if self.corridor.is_some() { Ok(()) } else { self.named(workspace.claim(self.pair, true).map(drop)) }
     }
 
+    /// Whether its last pass left out no probability to speak of.
+    pub fn is_safe(&self) -> bool {
+        self.corridor.as_ref().is_none_or(|corridor| corridor.is_safe())
+    }
+
     fn expectation(&mut self, weights: &Weights, workspace: &Workspace) -> Result<Expectation<'a>> {
         let in_corridor =
             self.corridor.as_mut().map_or(Ok(None), |corridor| corridor.expectation(weights, workspace));
+        if matches!(in_corridor, Ok(None)) {
+            self.corridor = None;
+        }
         self.named(in_corridor.transpose().unwrap_or_else(|| workspace.expectation(self.pair, weights)))
     }
 

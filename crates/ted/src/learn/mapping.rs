@@ -35,21 +35,29 @@ impl Mapper {
         })
     }
 
-    /// See [`Model::costs`].
-    pub fn costs(&self) -> &Costs {
-        &self.costs
-    }
-
     /// The [mapping](Script::mapping) of the likeliest script that substitutes `anchors`.
     pub fn mapping(&self, trees: [&Tree; 2], anchors: &[Anchor]) -> Result<Vec<(usize, usize)>> {
-        if anchors.is_empty() || self.ops == Ops::Subtree {
-            let engine = Engine::new(&trees, &self.costs, self.ops)
-                .with_memory(self.memory)
-                .with_cancellation(&self.workspace.cancellation);
-            return engine.script(0, 1).map(|Script { mapping, .. }| mapping);
+        if self.ops == Ops::Node
+            && let Some(mapping) = self.in_corridor(trees, anchors)?
+        {
+            return Ok(mapping);
         }
-        let [x, y] = trees.map(|tree| Layout::new(tree, self.ops, |label| self.square.code(label)));
-        let (x, y) = (&x?, &y?);
-        Corridor::new(trees, Pair { x, y }, anchors, false).likeliest(&self.weights, &self.workspace)
+        let engine = Engine::new(&trees, &self.costs, self.ops)
+            .with_memory(self.memory)
+            .with_cancellation(&self.workspace.cancellation);
+        engine.script(0, 1).map(|Script { mapping, .. }| mapping)
+    }
+
+    fn in_corridor(&self, trees: [&Tree; 2], anchors: &[Anchor]) -> Result<Option<Vec<(usize, usize)>>> {
+        // A tree that is too deep for a layout is no trouble to the exact distance.
+        let [Ok(x), Ok(y)] = &trees.map(|tree| Layout::new(tree, self.ops, |label| self.square.code(label)))
+        else {
+            return Ok(None);
+        };
+        let pair = Pair { x, y };
+        if anchors.is_empty() && !Corridor::suits(pair) {
+            return Ok(None);
+        }
+        Corridor::new(trees, pair, anchors, false).likeliest(&self.weights, &self.workspace)
     }
 }

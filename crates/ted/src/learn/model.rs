@@ -89,7 +89,7 @@ impl Model {
         if labels > MOST_LABELS {
             return Err(Error::limit(format!(
                 "there are {labels} different labels, and a model holds at most {MOST_LABELS} a side; \
-                 leave out --text=content, or an --attr with many values"
+                 leave out an --attr with many values, or --text=content: text guides the training of pairs anyway"
             )));
         }
         Ok(Self {

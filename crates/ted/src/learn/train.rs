@@ -198,7 +198,8 @@ impl Training {
             model.table = em::maximise(counts.add_scalar(self.smoothing), self.settings.objective);
             model.counts = Some(counts);
             watch(Progress::Pairs { pass, log_likelihood, smoothed }, &model)?;
-            if smoothed - std::mem::replace(&mut previous, smoothed) < self.tolerance * nodes {
+            let gain = smoothed - std::mem::replace(&mut previous, smoothed);
+            if gain < self.tolerance * nodes && examples.iter().all(Example::is_safe) {
                 return Ok(model);
             }
         }

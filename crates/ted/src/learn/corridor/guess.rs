@@ -1,6 +1,6 @@
 //! Where a corridor starts.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 
 use dtdsim_core::tree::Tree;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -8,8 +8,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::Anchor;
 use super::shape::{Point, Shape};
 
-/// A run of this many nodes that each tree has just once is seldom a coincidence.
-const LANDMARK_NODES: usize = 12;
+/// A landmark is a run of nodes that each tree has just once. Long ones are seldom a coincidence, and
+/// shorter ones will do within the stretches that those leave.
+const LANDMARK_NODES: [usize; 3] = [12, 8, 5];
+/// A shorter stretch is hardly wider than a corridor.
+const LEAST_STRETCH: usize = 32;
 
 /// As many of `anchors` as keep their order and nesting, in postorder.
 pub(super) fn compatible(trees: [&Tree; 2], anchors: &[Anchor]) -> Vec<Anchor> {
@@ -21,15 +24,18 @@ pub(super) fn compatible(trees: [&Tree; 2], anchors: &[Anchor]) -> Vec<Anchor> {
 }
 
 /// A thin line through the anchors and, between those, through landmarks that the trees share.
-pub(super) fn first_shape(trees: [&Tree; 2], anchors: &[Anchor], limits: &Shape) -> Shape {
+///
+/// `labels` has the label of each node, or what stands for it in the other tree.
+pub(super) fn shape<T: Hash>(
+    trees: [&Tree; 2],
+    labels: [&[T]; 2],
+    anchors: &[Anchor],
+    limits: &Shape,
+) -> Shape {
     let [a, b] = trees;
     // Shapes serve where labels are renamed, and labels where the trees are flat.
-    let mut landmarks = shared_once(trees.map(Tree::sizes));
-    landmarks.extend(shared_once(trees.map(Tree::labels)));
-    landmarks.retain(|&point| limits.contains(point));
-
-    let mut waypoints = longest_rising(landmarks, |point| point);
-    waypoints.extend([(0, 0), (a.len(), b.len())]);
+    let (by_shape, by_label) = (landmarks(trees.map(Tree::sizes), limits), landmarks(labels, limits));
+    let mut waypoints = if by_shape.len() > by_label.len() { by_shape } else { by_label };
     for &(i, j) in anchors {
         waypoints.extend([(a.first_descendant(i), b.first_descendant(j)), (i, j), (i + 1, j + 1)]);
     }
@@ -43,19 +49,39 @@ fn line((top, left): Point, (bottom, right): Point) -> impl Iterator<Item = Poin
     (top..bottom).map(move |row| (row, left + (right - left) * (row - top) / (bottom - top)))
 }
 
-/// The middles of the runs that each of two sequences has exactly once.
-fn shared_once<T: std::hash::Hash>(sequences: [&[T]; 2]) -> Vec<Point> {
+/// Points within `limits` at which two sequences agree, in order, from one corner to the other.
+fn landmarks<T: Hash>([a, b]: [&[T]; 2], limits: &Shape) -> Vec<Point> {
+    let mut points = vec![(0, 0), (a.len(), b.len())];
+    for length in LANDMARK_NODES {
+        let mut further = Vec::new();
+        for ends in points.windows(2).filter(|ends| ends[1].0 - ends[0].0 >= LEAST_STRETCH) {
+            let ((top, left), (bottom, right)) = (ends[0], ends[1]);
+            let shared = shared_once([&a[top..bottom], &b[left..right]], length)
+                .map(|(row, column)| (top + row, left + column));
+            further
+                .extend(longest_rising(shared.filter(|&point| limits.contains(point)).collect(), |point| {
+                    point
+                }));
+        }
+        points.extend(further);
+        points.sort_unstable();
+    }
+    points
+}
+
+/// The middles of the runs of `length` that each of two sequences has exactly once.
+fn shared_once<T: Hash>(sequences: [&[T]; 2], length: usize) -> impl Iterator<Item = Point> + use<T> {
     let mut found: FxHashMap<u64, [(usize, usize); 2]> = FxHashMap::default();
     for (side, sequence) in sequences.into_iter().enumerate() {
-        for (start, run) in sequence.windows(LANDMARK_NODES).enumerate() {
+        for (start, run) in sequence.windows(length).enumerate() {
             let (count, middle) = &mut found.entry(FxBuildHasher.hash_one(run)).or_default()[side];
-            (*count, *middle) = (*count + 1, start + LANDMARK_NODES / 2);
+            (*count, *middle) = (*count + 1, start + length / 2);
         }
     }
     let once_each = |sightings: [(usize, usize); 2]| {
         if let [(1, row), (1, column)] = sightings { Some((row, column)) } else { None }
     };
-    found.into_values().filter_map(once_each).collect()
+    found.into_values().filter_map(once_each)
 }
 
 /// The most `items` whose two keys both rise, by patience sorting.

@@ -127,13 +127,24 @@ impl<'a, 'p> Lattice<'a, 'p> {
         self.shape.place(point).map_or(0.0, |place| self.visits[place])
     }
 
+    /// The labels of both trees as numbers, with each of the first turned into what it most often becomes.
+    pub fn translated_labels(&self) -> [Vec<u32>; 2] {
+        let partners = Vec::from_iter(self.by_label().row_iter().map(|row| row.transpose().imax() as u32));
+        [self.labels[0].iter().map(|&label| partners[label as usize]).collect(), self.labels[1].clone()]
+    }
+
     pub fn expectation(&self, ln_cell: f64) -> Expectation<'p> {
+        let Pair { x, y } = self.pair;
+        Expectation::new(self.pair, ln_cell + self.weights.ln_replacement(x, y), self.by_label())
+    }
+
+    fn by_label(&self) -> DMatrix<f64> {
         let Pair { x, y } = self.pair;
         let mut by_label = DMatrix::zeros(x.labels.len(), y.labels.len());
         for ((i, j), uses) in self.substitutions() {
             by_label[(self.labels[0][i] as usize, self.labels[1][j] as usize)] += uses;
         }
-        Expectation::new(self.pair, ln_cell + self.weights.ln_replacement(x, y), by_label)
+        by_label
     }
 
     fn gain(&self, i: usize, j: usize) -> Scaled {

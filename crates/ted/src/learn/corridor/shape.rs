@@ -81,6 +81,20 @@ impl Shape {
         Self::new(limits.rows.iter().enumerate().map(widen).collect())
     }
 
+    /// The same, but only around the `crowded` rows, which are in order.
+    pub fn widened_at(&self, crowded: &[usize], margin: usize, limits: &Self) -> Self {
+        let wide = self.widened(margin, limits);
+        let is_near = |row: usize| {
+            let next = crowded.partition_point(|&other| other + margin < row);
+            crowded.get(next).is_some_and(|&other| other <= row + margin)
+        };
+        let ends = |row: usize| {
+            let columns = &(if is_near(row) { &wide } else { self }).rows[row];
+            [(row, columns.start), (row, columns.end - 1)]
+        };
+        Self::joining((0..self.height()).flat_map(ends), self.height()).widened(0, limits)
+    }
+
     /// Its points from which one step leads out of it, and yet stays within `limits`.
     pub fn walls<'s>(&'s self, limits: &'s Self) -> impl Iterator<Item = Point> + 's {
         let is_beyond = |point| limits.contains(point) && !self.contains(point);

@@ -5,6 +5,7 @@ use std::fmt;
 use dtdsim_core::Result;
 use dtdsim_core::diagnostics::Diagnostics;
 use dtdsim_core::tree::NamedTree;
+use nalgebra::DVector;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
 use serde::{Deserialize, Serialize};
@@ -49,6 +50,8 @@ impl fmt::Display for Trial {
 pub(super) struct Marks {
     /// The mean log of the share of the votes that a tree's own class gets.
     pub log_likelihood: f64,
+    /// The standard error of that mean.
+    pub noise: f64,
     pub accuracy: f64,
     pub sharpness: f64,
 }
@@ -108,15 +111,20 @@ impl<'a> Holdout<'a> {
     }
 
     fn marks(&self, neighbours: &[Vec<Neighbour>], voting: Voting) -> Marks {
-        let (mut log_likelihood, mut right) = (0.0, 0.0);
+        let (mut log_chances, mut right) = (Vec::new(), 0.0);
         for (&tree, neighbours) in self.held.iter().zip(neighbours) {
             let class = &self.trees[tree].class;
             let support = voting.support(self.trees, neighbours, class);
-            log_likelihood += (LEAST_CHANCE + (1.0 - LEAST_CHANCE) * support).ln();
+            log_chances.push((LEAST_CHANCE + (1.0 - LEAST_CHANCE) * support).ln());
             let winner = voting.tally(self.trees, neighbours).map(|tally| tally.nearest.tree);
             right += f64::from(winner.is_some_and(|winner| self.trees[winner].class == *class));
         }
-        let count = self.held.len() as f64;
-        Marks { log_likelihood: log_likelihood / count, accuracy: right / count, sharpness: voting.sharpness }
+        let (count, log_chances) = (self.held.len() as f64, DVector::from_vec(log_chances));
+        Marks {
+            log_likelihood: log_chances.mean(),
+            noise: (log_chances.variance() / count).sqrt(),
+            accuracy: right / count,
+            sharpness: voting.sharpness,
+        }
     }
 }

@@ -28,7 +28,7 @@ use super::model::Model;
 use super::train::{Progress, Start, Training};
 use crate::edit::Costs;
 
-/// Training stops after this many passes in a row that do no better on the held-out trees.
+/// Training stops after this many passes in a row that do clearly worse than the best on the held-out trees.
 const PATIENCE: usize = 3;
 
 pub(super) fn train(
@@ -77,9 +77,13 @@ pub(super) fn train(
         }
     }
     let (mut best_pass, mut best) = (0, with_marks(run.model.clone(), origin, best_marks));
-    while run.passes < best_pass + PATIENCE && run.pass()?.is_some() {
+    let mut worse_in_a_row = 0;
+    while worse_in_a_row < PATIENCE && run.pass()?.is_some() {
         let marks @ Marks { log_likelihood, accuracy, .. } = mark(&run.model)?;
-        if log_likelihood > best_marks.log_likelihood {
+        let is_worse = log_likelihood < best_marks.log_likelihood - best_marks.noise;
+        worse_in_a_row = if is_worse { worse_in_a_row + 1 } else { 0 };
+        // The last steps are the finest, so an earlier pass has to beat them by more than luck.
+        if log_likelihood > best_marks.log_likelihood || (run.passes == training.passes && !is_worse) {
             (best_pass, best_marks, best) = (run.passes, marks, with_marks(run.model.clone(), origin, marks));
         }
         watch(Progress::Neighbours { pass: run.passes, log_likelihood, accuracy }, &best)?;
