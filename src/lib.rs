@@ -55,6 +55,7 @@ mod diff;
 mod distances;
 mod grid;
 mod renaming;
+mod report;
 mod schemas;
 mod teds;
 
@@ -72,5 +73,6 @@ pub use dtdsim_read::{Collection, Reader};
 pub use dtdsim_report::{Matrix, Sense};
 pub use dtdsim_schema::Schema;
 pub use renaming::renamings;
+pub use report::Report;
 pub use schemas::*;
 pub use teds::*;

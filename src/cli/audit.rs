@@ -14,9 +14,10 @@ use super::Outcome;
 use super::grouping::GroupArgs;
 use super::output::{Format, OutputArgs, formats};
 use super::reading::ReadArgs;
+use super::report::ReportArgs;
 use super::without::Without;
 use crate::cli::strays::StrayArgs;
-use crate::{Audit, ErrorKind, FailOn, FindingKind, Findings};
+use crate::{Audit, ErrorKind, FailOn, FindingKind, Findings, Reader, Report};
 
 /// A terminal gets the summary in place of more rows than this, which is about a screen.
 const MANY_ROWS: usize = 40;
@@ -44,7 +45,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("keep", |arg| arg.help("Report no document as a stray")))]
-#[command(mut_arg("format", |arg| arg.value_parser(formats(&[Format::Sarif, Format::Junit]))))]
+#[command(mut_arg("format", |arg| arg.value_parser(formats(&[Format::Sarif, Format::Junit, Format::Html]))))]
 pub struct Args {
     /// Folders, archives or documents; NAME=PATH sets a name
     #[arg(value_name = "COLLECTION")]
@@ -72,6 +73,8 @@ pub struct Args {
     strays: StrayArgs,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    report: ReportArgs,
 }
 
 impl Args {
@@ -88,7 +91,7 @@ impl Args {
         let findings = audit.run(&reader, &collections)?;
         let kinds = self.fail_on.iter().flatten().copied().collect();
         let fail_on = if self.fail_on.is_empty() { FailOn::Default } else { FailOn::Kinds(kinds) };
-        match self.print(&findings, &fail_on, diagnostics) {
+        match self.print(&findings, &fail_on, &reader) {
             // The verdict stands even if nobody reads to the end.
             Err(error) if error.kind() != ErrorKind::Io(io::ErrorKind::BrokenPipe) => return Err(error),
             _ => {}
@@ -106,15 +109,20 @@ impl Args {
         })
     }
 
-    fn print(&self, findings: &Findings, fail_on: &FailOn, diagnostics: &Diagnostics) -> Result<()> {
+    fn print(&self, findings: &Findings, fail_on: &FailOn, reader: &Reader) -> Result<()> {
         let (rows, causes) = (findings.len(), findings.summary().causes.len());
         let is_for_person = self.output.is_terminal() && self.output.format.is_none();
         match self.output.format() {
+            Format::Html => {
+                self.output.write(|out| Report::from(self.report).write_audit(reader, findings, fail_on, out))
+            }
             _ if self.summary => self.output.print(findings.summary()),
             Format::Sarif => self.output.write(|out| findings.write_sarif(fail_on, out)),
             Format::Junit => self.output.write(|out| findings.write_junit(fail_on, out)),
             _ if is_for_person && !self.no_summary && rows > MANY_ROWS && causes < rows => {
-                diagnostics.note(format!("this is the summary of {rows} rows; --no-summary lists them"));
+                reader
+                    .diagnostics()
+                    .note(format!("this is the summary of {rows} rows; --no-summary lists them"));
                 self.output.print(findings.summary())
             }
             _ if is_for_person => self.output.print(&Without(findings, &["path"])),

@@ -9,8 +9,9 @@ use super::grid::{GridArgs, Layout};
 use super::grouping::GroupArgs;
 use super::output::{Format, OutputArgs, formats};
 use super::reading::ReadArgs;
+use super::report::ReportArgs;
 use super::strays::StrayArgs;
-use crate::{ClusterCount, Compare, Diagnostics, Measure, Result, Smoothing};
+use crate::{ClusterCount, Compare, Diagnostics, Error, Measure, Report, Result, Smoothing};
 
 const EXAMPLES: &str = "\
 Higher is closer, except for --measure quadratic. A cosine of 1 means the same distribution over
@@ -56,6 +57,8 @@ pub struct Args {
     strays: StrayArgs,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    report: ReportArgs,
 }
 
 fn pseudo_counts(text: &str) -> Result<f64, String> {
@@ -75,14 +78,21 @@ impl Args {
             smooth: self.smooth,
             grouping: self.groups.grouping()?,
             strays: self.strays.into(),
-            for_report: self.output.format() == Format::Html,
         };
+        if self.output.format() == Format::Html && self.clusters.is_none() {
+            self.grid.check_whole()?;
+            if !against.is_empty() {
+                return Err(Error::usage(
+                    "this format needs the inputs compared with one another: leave out --against",
+                ));
+            }
+            self.output
+                .write(|out| Report::from(self.report).write_comparison(&reader, &compare, &rows, out))?;
+            return Ok(Outcome::Done);
+        }
         let similarities = compare.prepare(&reader, &rows, &against)?;
         if let Some(count) = self.clusters {
             self.output.print(&similarities.matrix()?.clusters(count)?)?;
-        } else if compare.for_report {
-            self.grid.check_whole()?;
-            self.output.write(|out| similarities.write_report(out))?;
         } else {
             let values = |strips: &_, progress: &_| similarities.values(strips, progress);
             self.grid.print(&self.output, Layout::Square, &similarities.grid(), values)?;

@@ -16,6 +16,7 @@ mod output;
 mod patch;
 mod progress;
 mod reading;
+mod report;
 mod schema;
 mod stats;
 mod strays;

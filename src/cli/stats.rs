@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::Outcome;
 use super::choices::choices;
 use super::grouping::GroupArgs;
-use super::output::OutputArgs;
+use super::output::{Format, OutputArgs, formats};
 use super::reading::ReadArgs;
 use super::strays::{StrayArgs, without_strays};
-use crate::{Diagnostics, Result, StatisticKind, Stats};
+use crate::{Diagnostics, Report, Result, StatisticKind, Stats};
 
 const EXAMPLES: &str = "\
 Each collection has two columns: how often a thing occurs, and in how many documents.
@@ -23,6 +23,7 @@ Examples:
 /// Count the elements, attributes and values that collections use
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_args(without_strays))]
+#[command(mut_arg("format", |arg| arg.value_parser(formats(&[Format::Html]))))]
 pub struct Args {
     /// Folders, archives, documents or profiles; NAME=PATH sets a name
     #[arg(value_name = "COLLECTION")]
@@ -54,7 +55,13 @@ impl Args {
             reader.collections(&self.groups.inputs(&reader, &self.read, &self.collections)?)?;
         let stats =
             Stats { kinds: self.show, top: self.top, values: self.values, grouping: self.groups.grouping()? };
-        self.output.print(&stats.run(&reader, &collections)?)?;
+        let statistics = stats.run(&reader, &collections)?;
+        match self.output.format() {
+            Format::Html => {
+                self.output.write(|out| Report::default().write_statistics(&reader, &statistics, out))?
+            }
+            _ => self.output.print(&statistics)?,
+        }
         Ok(Outcome::Done)
     }
 }

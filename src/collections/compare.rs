@@ -1,16 +1,14 @@
 //! How alike each two of many collections are.
 
-use std::io::Write;
 use std::ops::Range;
 use std::sync::Mutex;
 
 use dtdsim_core::progress::Meter;
 use dtdsim_core::sync::lock;
 use dtdsim_corpus::counting::{Sampling, Wants};
-use dtdsim_corpus::documents::Documents;
 use dtdsim_corpus::gathering::Gathering;
 use dtdsim_corpus::similarity::{Evidence, Local, Scratch};
-use dtdsim_report::{Dossier, Matrix, Report, Sense};
+use dtdsim_report::{Dossier, Matrix, Page, Sense, Sightings};
 use rayon::prelude::*;
 
 use super::notes::{self, Zeros};
@@ -47,8 +45,6 @@ pub struct Compare {
     pub grouping: Grouping,
     /// What to do with strays.
     pub strays: Strays,
-    /// Whether to keep the examples and documents that [`Similarities::write_report`] shows.
-    pub for_report: bool,
 }
 
 /// Collections that have been read and modelled. Their values are computed when asked for.
@@ -57,7 +53,9 @@ pub struct Compare {
 pub struct Similarities<'r> {
     reader: &'r Reader,
     measure: Measure,
-    compared: Compared,
+    pub(crate) compared: Compared,
+    /// The pseudo-counts, and the counts to smooth towards.
+    smoothing: Option<(f64, Counts)>,
     models: Models,
     /// How to ask for the same table on a command line, but for the measure.
     arguments: Option<Vec<String>>,
@@ -70,11 +68,11 @@ enum Models {
 }
 
 /// The collections of a run: the rows, and then any columns that are not rows.
-pub(super) struct Compared {
+pub(crate) struct Compared {
     pub collections: Vec<Collection>,
     pub evidence: Vec<Evidence>,
     /// Each is empty unless the result is a report.
-    documents: Vec<Documents>,
+    pub sightings: Vec<Sightings>,
     pub rows: usize,
     pub pooled_row: Option<usize>,
 }
@@ -87,81 +85,93 @@ impl Compare {
         rows: &[Collection],
         against: &[Collection],
     ) -> Result<Similarities<'r>> {
-        let mut compared = self.read(reader, rows, against)?;
-        let pool = self.pool(&compared.evidence, reader.diagnostics());
+        self.model(reader, self.read(reader, rows, against, self.wants())?, rows, against)
+    }
+
+    /// The same with all that a page shows, and ready for any measure.
+    pub(crate) fn prepare_for_report<'r>(
+        &self,
+        reader: &'r Reader,
+        rows: &[Collection],
+    ) -> Result<Similarities<'r>> {
+        let compared = self.read(reader, rows, &[], Wants { schema: true, ..Wants::DOCUMENTS })?;
+        if compared.rows > Page::MOST_ROWS {
+            let most = Page::MOST_ROWS;
+            return Err(Error::limit(format!(
+                "a page holds at most {most} collections; --format svg takes more"
+            )));
+        }
+        self.model(reader, compared, rows, &[])
+    }
+
+    fn model<'r>(
+        &self,
+        reader: &'r Reader,
+        mut compared: Compared,
+        rows: &[Collection],
+        against: &[Collection],
+    ) -> Result<Similarities<'r>> {
+        let smoothing =
+            (self.smooth != 0.0).then(|| (self.smooth, Evidence::pooled(&compared.evidence).counts));
+        if smoothing.is_some() && !self.measure.is_of_whole_trees() {
+            let measure = self.measure.name();
+            reader
+                .diagnostics()
+                .note(format!("--smooth has no effect on {measure}, which is never 0 for a shared habit"));
+        }
         if self.all {
             compared.add_pooled_row()?;
         }
         if self.measure.is_of_whole_trees() {
             notes::rulers(reader, &compared)?;
         }
-        let smoothing = pool.as_ref().map(|pool| Smoothing { pseudo_counts: self.smooth, pool });
-        let counts: Vec<_> = compared.evidence.iter().map(|evidence| &evidence.counts).collect();
-        let models = match self.measure {
-            Measure::Local => Models::Local(compared.local(reader.diagnostics())),
-            _ => Models::OfCounts(Comparison::new(&counts, self.measure, smoothing)?),
-        };
+        let models = compared.models(self.measure, smoothing.as_ref(), reader.diagnostics())?;
         let arguments = notes::arguments(reader, rows, against, &self.grouping);
         Ok(Similarities {
             reader,
             measure: self.measure,
             compared,
+            smoothing,
             models,
             arguments,
             zeros: Mutex::new(Zeros::new(self.measure)),
         })
     }
 
-    fn read(&self, reader: &Reader, rows: &[Collection], against: &[Collection]) -> Result<Compared> {
+    fn read(
+        &self,
+        reader: &Reader,
+        rows: &[Collection],
+        against: &[Collection],
+        wants: Wants,
+    ) -> Result<Compared> {
         let mut inputs = self.grouping.arrange(reader, rows)?;
         let row_inputs = inputs.len();
         inputs.extend(match self.grouping {
             Grouping::Manifest(_) => against.to_vec(),
             _ => self.grouping.arrange(reader, against)?,
         });
-        let gathering =
-            Gathering { reader, strays: self.strays, wants: self.wants(), beside_documents: false };
+        let gathering = Gathering { reader, strays: self.strays, wants, beside_documents: false };
         let groups = gathering.grouped::<Dossier>(&inputs, &self.grouping)?;
 
         let rows = groups.partition_point(|group| group.input < row_inputs);
         if rows == 0 || (rows == groups.len() && !against.is_empty()) {
             return Err(Error::usage("there are no readable documents to compare"));
         }
-        if self.for_report && rows > Report::MOST_ROWS {
-            let most = Report::MOST_ROWS;
-            return Err(Error::limit(format!(
-                "a page holds at most {most} collections; --format svg takes more"
-            )));
-        }
         let parts = groups
             .into_iter()
-            .map(|group| (group.collection, group.summary.evidence, group.summary.documents));
-        let (collections, evidence, documents) = parts.collect();
-        Ok(Compared { collections, evidence, documents, rows, pooled_row: None })
+            .map(|group| (group.collection, group.summary.evidence, group.summary.sightings));
+        let (collections, evidence, sightings) = parts.collect();
+        Ok(Compared { collections, evidence, sightings, rows, pooled_row: None })
     }
 
     /// The note on a cosine or coemission of 0 goes on to the local measure, and so needs samples too.
     fn wants(&self) -> Wants {
         let samples = match self.measure {
-            _ if self.for_report => Sampling::AttributesAndText,
             Measure::Js | Measure::Quadratic => Sampling::None,
             _ => Sampling::Attributes,
         };
-        Wants { schema: self.measure != Measure::Local, lines: self.for_report, samples, ..Wants::COUNTS }
-    }
-
-    /// The counts to smooth towards, if any.
-    fn pool(&self, evidence: &[Evidence], diagnostics: &Diagnostics) -> Option<Counts> {
-        if self.smooth == 0.0 {
-            return None;
-        }
-        if !self.measure.is_of_whole_trees() {
-            let measure = self.measure.name();
-            diagnostics
-                .note(format!("--smooth has no effect on {measure}, which is never 0 for a shared habit"));
-            return None;
-        }
-        Some(Evidence::pooled(evidence).counts)
+        Wants { schema: self.measure != Measure::Local, samples, ..Wants::COUNTS }
     }
 }
 
@@ -173,10 +183,25 @@ impl Compared {
             )));
         }
         self.evidence.insert(self.rows, Evidence::pooled(&self.evidence[..self.rows]));
+        self.sightings.insert(self.rows, Sightings::pooled(&self.sightings[..self.rows]));
         self.collections.insert(self.rows, Collection { name: ALL.into(), sources: Vec::new() });
         self.pooled_row = Some(self.rows);
         self.rows += 1;
         Ok(())
+    }
+
+    fn models(
+        &self,
+        measure: Measure,
+        smoothing: Option<&(f64, Counts)>,
+        diagnostics: &Diagnostics,
+    ) -> Result<Models> {
+        if measure == Measure::Local {
+            return Ok(Models::Local(self.local(diagnostics)));
+        }
+        let smoothing = smoothing.map(|&(pseudo_counts, ref pool)| Smoothing { pseudo_counts, pool });
+        let counts: Vec<_> = self.evidence.iter().map(|evidence| &evidence.counts).collect();
+        Comparison::new(&counts, measure, smoothing).map(Models::OfCounts)
     }
 
     /// The collections, made ready for the local measure.
@@ -203,18 +228,11 @@ impl Similarities<'_> {
         Ok(matrix)
     }
 
-    /// Writes one self-contained HTML page, with a heat map, a map and an explanation of each pair.
-    ///
-    /// It needs the rows compared with one another, and shows examples only with [`Compare::for_report`].
-    pub fn write_report(&self, out: &mut dyn Write) -> Result<()> {
-        if self.compared.first_column() > 0 {
-            return Err(Error::usage(
-                "this format needs the inputs compared with one another: leave out --against",
-            ));
-        }
-        let Compared { evidence, documents, .. } = &self.compared;
-        let cancellation = self.reader.diagnostics().cancellation();
-        Report { matrix: self.matrix()?, collections: evidence, documents, cancellation }.write(out)
+    /// Gives the values of another measure from now on. It needs [`Compare::prepare_for_report`].
+    pub(crate) fn switch_to(&mut self, measure: Measure) -> Result<()> {
+        self.models = self.compared.models(measure, self.smoothing.as_ref(), self.reader.diagnostics())?;
+        self.measure = measure;
+        Ok(())
     }
 
     /// The table's rows and columns, for going through more pairs than memory holds, or only some.

@@ -1,5 +1,7 @@
 //! Average-linkage clustering.
 
+use std::fmt::Write;
+
 use dtdsim_core::Result;
 use dtdsim_corpus::solve::Wide;
 
@@ -35,11 +37,16 @@ impl Dendrogram {
     pub fn new<V: Value>(matrix: &Matrix<V>) -> Result<Self> {
         let leaves = matrix.rows.len();
         let distances = || (0..leaves).flat_map(|a| (a + 1..leaves).map(move |b| matrix.distance(a, b)));
-        let greatest = distances()
-            .try_fold(Wide::ZERO, |most, next| next.map(|next| if next > most { next } else { most }))?;
+        let (mut condensed, mut greatest) = (Vec::with_capacity(leaves * leaves / 2), Wide::ZERO);
+        for distance in distances() {
+            let distance = distance?;
+            condensed.push(distance.to_f64());
+            greatest = if distance > greatest { distance } else { greatest };
+        }
         let unit = if greatest > Wide::ZERO && greatest < 1e-100.into() { greatest } else { Wide::ONE };
-        let mut condensed =
-            distances().map(|distance| Ok((distance? / unit).to_f64())).collect::<Result<Vec<_>>>()?;
+        if unit != Wide::ONE {
+            condensed = distances().map(|distance| Ok((distance? / unit).to_f64())).collect::<Result<_>>()?;
+        }
 
         let mut first_rows: Vec<_> = (0..leaves).collect();
         let merge = |step: &kodama::Step<f64>| {
@@ -59,6 +66,20 @@ impl Dendrogram {
     /// The rows, from the first leaf to the last.
     pub fn order(&self) -> Vec<usize> {
         self.walk().filter_map(|stop| if let Stop::Leaf(row) = stop { Some(row) } else { None }).collect()
+    }
+
+    /// The branches as an SVG path. `x` takes a share of the greatest height, and `y` a position in the order.
+    pub(super) fn path(&self, x: impl Fn(f64) -> f64, y: impl Fn(usize) -> f64) -> String {
+        let tallest = self.merges.last().map_or(0.0, |merge| merge.height).max(f64::MIN_POSITIVE);
+        let x = |height: f64| x((height / tallest).max(0.0));
+        let (mut levels, mut path) = (vec![0.0; self.leaves], String::new());
+        self.order().into_iter().enumerate().for_each(|(position, row)| levels[row] = y(position));
+        for merge in &self.merges {
+            let [(x1, y1), (x2, y2)] = merge.children.map(|child| (x(self.height(child)), levels[child]));
+            _ = write!(path, "M{x1:.1} {y1:.2}H{:.1}V{y2:.2}H{x2:.1}", x(merge.height));
+            levels.push((y1 + y2) / 2.0);
+        }
+        path
     }
 
     pub(super) fn height(&self, node: usize) -> f64 {

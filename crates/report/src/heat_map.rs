@@ -27,7 +27,7 @@ pub fn write_svg<V: Value>(out: &mut dyn Write, matrix: &Matrix<V>) -> Result<()
 /// Lengths are in pixels.
 #[derive(Template)]
 #[template(path = "heat_map.svg")]
-pub struct HeatMap {
+struct HeatMap {
     heading: String,
     ticks: [String; 3],
     /// What an unshaded cell means, if there is one.
@@ -56,7 +56,7 @@ struct Figure {
 }
 
 impl HeatMap {
-    pub fn new<V: Value>(matrix: &Matrix<V>, tree: Option<&Dendrogram>) -> Self {
+    fn new<V: Value>(matrix: &Matrix<V>, tree: Option<&Dendrogram>) -> Self {
         let names = [&matrix.rows[..], matrix.columns()];
         let orders = names.map(|names| tree.map_or_else(|| (0..names.len()).collect(), Dendrogram::order));
         let [rows, columns] =
@@ -95,7 +95,8 @@ impl HeatMap {
             );
         }
         if let Some(tree) = tree {
-            map.draw_tree(tree, &orders[0]);
+            let x = |share: f64| (left - 4) as f64 - (left - MARGIN - 4) as f64 * share;
+            map.branches = tree.path(x, |position| (top + map.middle(position)) as f64);
         }
         map
     }
@@ -119,20 +120,6 @@ impl HeatMap {
                 let [x, y] = [self.left + self.middle(x), self.top + self.middle(y)];
                 self.figures.push(Figure { x, y, text, is_on_dark: shade.is_some_and(is_dark) });
             }
-        }
-    }
-
-    fn draw_tree(&mut self, tree: &Dendrogram, order: &[usize]) {
-        let tallest = tree.merges.last().map_or(0.0, |merge| merge.height).max(f64::MIN_POSITIVE);
-        let x = |height: f64| {
-            (self.left - 4) as f64 - (self.left - MARGIN - 4) as f64 * (height / tallest).max(0.0)
-        };
-        let mut levels = vec![0.0; order.len()];
-        order.iter().enumerate().for_each(|(at, &row)| levels[row] = (self.top + self.middle(at)) as f64);
-        for merge in &tree.merges {
-            let [(x1, y1), (x2, y2)] = merge.children.map(|child| (x(tree.height(child)), levels[child]));
-            _ = write!(self.branches, "M{x1:.1} {y1:.1}H{:.1}V{y2:.1}H{x2:.1}", x(merge.height));
-            levels.push((y1 + y2) / 2.0);
         }
     }
 

@@ -1,4 +1,4 @@
-//! A whole matrix as a tree, a picture or a page.
+//! A whole matrix as a tree or a picture, and any result as a page.
 
 mod clusters;
 mod dendrogram;
@@ -17,9 +17,9 @@ use dtdsim_corpus::solve::Wide;
 
 pub use clusters::{ClusterCount, Clusters};
 pub use dendrogram::Dendrogram;
-pub use dossier::Dossier;
+pub use dossier::{Dossier, Sightings};
 pub use heat_map::write_svg;
-pub use page::Report;
+pub use page::{Circumstances, Page};
 pub use phylogeny::{write_newick, write_phylip};
 
 /// Which way is closer.
@@ -122,7 +122,8 @@ impl<'a, V: Value> Matrix<'a, V> {
         if a == b {
             return Ok(Wide::ZERO);
         }
-        let mean = (value(a, b)? + value(b, a)?) * 0.5.into();
+        let (there, back) = (value(a, b)?, value(b, a)?);
+        let mean = if there == back { there } else { (there + back) * 0.5.into() };
         Ok(match self.sense {
             Sense::Distance => mean,
             Sense::Similarity => match (value(a, a)? * value(b, b)?).sqrt() {

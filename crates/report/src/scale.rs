@@ -23,7 +23,9 @@ pub fn colour(shade: usize) -> String {
 }
 
 pub fn is_dark(shade: usize) -> bool {
-    shade * 8 >= SHADES * 5
+    /// From here on, white text has a contrast above 4.5. Before it, black text has.
+    const FIRST_DARK: usize = 26;
+    shade >= FIRST_DARK
 }
 
 /// Spreads the shades over the values. A distance's diagonal of 0 would only waste most of them.
@@ -46,10 +48,11 @@ impl Scale {
             cells.filter_map(|(_, value)| value.number())
         };
         let positive = || values().filter(|&value| value > Wide::ZERO);
-        let [_, most] = range(values());
-        let small = positive().filter(|&value| value < most * 0.01.into()).count();
-        let is_logarithmic = 2 * small > positive().count();
-        let [low, high] = if is_logarithmic { range(positive()) } else { range(values()) };
+        let [least, most] = range(values());
+        let hundredth = most * 0.01.into();
+        let lead_of_small: i64 = positive().map(|value| if value < hundredth { 1 } else { -1 }).sum();
+        let is_logarithmic = lead_of_small > 0;
+        let [low, high] = if is_logarithmic { range(positive()) } else { [least, most] };
         // A single value, such as the distance between two inputs, is set against 0.
         let low = if low < high { low } else { Wide::ZERO };
         let ends = if matrix.sense == Sense::Distance { [high, low] } else { [low, high] };

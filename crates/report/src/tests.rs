@@ -104,3 +104,30 @@ fn the_map_recovers_points_that_lie_in_a_plane() {
     assert!((DMatrix::from_fn(4, 4, |a, b| 5.0 * apart(found[a], found[b])) - distances).amax() < 1e-9);
     assert!((faithfulness - 1.0).abs() < 1e-9);
 }
+
+#[test]
+fn the_map_finds_the_two_long_axes_among_many() {
+    // Each row also lies 1 along an axis of its own.
+    let place = |row: usize| [(row % 10) as f64 * 3.0, (row / 10) as f64 * 2.0];
+    let apart = |a: [f64; 2], b: [f64; 2]| (a[0] - b[0]).hypot(a[1] - b[1]);
+    let distance = |a, b| if a == b { 0.0 } else { apart(place(a), place(b)).hypot(2.0_f64.sqrt()) };
+    let (found, faithfulness) = map::scale_to_plane(DMatrix::from_fn(80, 80, distance));
+    let error = |a, b| distance(0, 79) * apart(found[a], found[b]) - apart(place(a), place(b));
+    assert!(DMatrix::from_fn(80, 80, error).amax() < 0.01);
+    assert!((0.98..0.995).contains(&faithfulness), "{faithfulness}");
+}
+
+#[test]
+fn rows_that_are_all_equally_far_apart_each_get_room_on_the_map() {
+    for far in [0.0, 1.0] {
+        let names = ["a name"; 90];
+        let map =
+            map::Map::new(&square(&names, Sense::Distance, |a, b| if a == b { 0.0 } else { far })).unwrap();
+        let room = text_width(names[0], 12) as f64;
+        for (row, point) in map.points.iter().enumerate() {
+            let [x, y] = point.at;
+            assert!(x >= 0.0 && x + room < map.size[0] && y < map.size[1]);
+            assert!(map.points[..row].iter().all(|other| other.at[1] != y || (other.at[0] - x).abs() > room));
+        }
+    }
+}

@@ -43,24 +43,63 @@ fn the_page_is_the_same_for_every_thread_count() {
     assert_eq!(page(1), page(3));
 }
 
-fn check_in_python(check: &str) {
-    let folder = Folder::with(&[]);
-    let script = repository().join("tests/cli/report/check.py");
+#[test]
+fn the_page_reports_a_broken_file_once_and_fails_as_the_table_does() {
+    let folder = Folder::with(&[("a.xml", "<a/>"), ("b.xml", "<a><b/></a>"), ("cut.xml", "<a>")]);
+    for inputs in ["a.xml b.xml cut.xml", ". --each", "."] {
+        let run = folder.dtdsim(&format!("matrix {inputs} -q --format html"));
+        assert_eq!(run.says(1, "cut.xml:1").stderr.lines().count(), 1);
+        assert!(run.stdout.contains("Left out: 1 file"));
+    }
+}
+
+#[test]
+fn no_source_keeps_the_text_of_documents_off_the_page() {
+    let folder = Folder::with(&[
+        ("a/1.xml", "<a><b>secret</b></a>"),
+        ("b/1.xml", "<a/>"),
+        ("c/1.xml", "<a>secret</b>"),
+    ]);
+    for command in ["matrix a b", "audit c"] {
+        let has_text =
+            |option| folder.dtdsim(&format!("{command} --format html {option}")).stdout.contains("secret");
+        assert!(has_text("") && !has_text("--no-source"), "{command}");
+    }
+}
+
+#[test]
+fn the_page_of_an_audit_keeps_its_exit_status() {
+    let folder = Folder::with(&[("a.xml", "<!DOCTYPE a [<!ELEMENT a EMPTY>]><a><b/></a>")]);
+    folder.dtdsim("audit a.xml -o page.html").says(1, "");
+    assert!(folder.read("page.html").contains("The audit fails"));
+    folder.dtdsim("audit a.xml --fail-on none -o page.html").ok();
+    assert!(folder.read("page.html").contains("No finding fails"));
+}
+
+fn check_in_python(script: &str) {
+    let folder = Folder::copy_of(&["corpora", "dtds"]);
     let mut python = Command::new("python3");
-    python.arg(script).arg(env!("CARGO_BIN_EXE_dtdsim")).arg(folder.path()).arg(check);
-    assert!(python.status().unwrap().success());
+    python
+        .arg("-B")
+        .arg(repository().join("tests/cli/report").join(script))
+        .arg(env!("CARGO_BIN_EXE_dtdsim"));
+    assert!(python.current_dir(folder.path()).status().unwrap().success());
 }
 
 #[test]
-#[ignore = "needs Python with pandas, Biopython and Playwright"]
+#[ignore = "needs Python with pandas and Biopython"]
 fn pandas_and_biopython_read_the_output() {
-    check_in_python("pandas");
-    check_in_python("biopython");
+    check_in_python("check.py");
 }
 
 #[test]
-#[ignore = "needs Chromium, and Python with pandas, Biopython and Playwright"]
-fn the_page_works_in_a_browser() {
-    check_in_python("small_page");
-    check_in_python("large_page");
+#[ignore = "needs Chromium, and Python with Playwright, axe-playwright-python and pypdfium2"]
+fn the_page_says_what_the_commands_say() {
+    check_in_python("content.py");
+}
+
+#[test]
+#[ignore = "needs Chromium, and Python with Playwright, axe-playwright-python and pypdfium2"]
+fn the_page_works_on_every_medium() {
+    check_in_python("handling.py");
 }

@@ -54,7 +54,7 @@ impl fmt::Display for Event {
 
 impl Counts {
     /// How often each event occurs, in order of events.
-    pub(crate) fn events(&self) -> Vec<(Event, u64)> {
+    pub fn events(&self) -> Vec<(Event, u64)> {
         let mut events: Vec<_> =
             self.transitions.iter().map(|(transition, &count)| (transition.into(), count)).collect();
         events.sort_unstable();
