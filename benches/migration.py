@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Trains on a real migration from TEI P4 to P5, and looks for errors that are planted in other files of it."""
+"""Trains on a real migration from TEI P4 to P5, and looks for errors planted in other files of it."""
 
 import argparse
 import csv
@@ -108,7 +108,8 @@ def main() -> int:
         for element in draw.sample(inside, options.errors):
             name = draw.choice(sorted({other.name for other in inside} - {element.name}))
             edits = {"relabel", "keep", "wrap", "insert"}
-            trials["wrong renaming"].append(is_found(a, renamed(xml, element, name), clean, "to", name, edits))
+            planted = renamed(xml, element, name)
+            trials["wrong renaming"].append(is_found(a, planted, clean, "to", name, edits))
     print(*(f"rows, {kind}\t{count}" for kind, count in rows.items()), sep="\n")
     for kind, found in trials.items():
         print(f"{kind} in the first {FIRST_ROWS} rows\t{sum(found)} of {len(found)}")

@@ -93,7 +93,10 @@ fn zones(tree: &Tree) -> Vec<&Label> {
 }
 
 /// What one conversion adds to the habits: how often each question arose, and got each answer.
-pub(crate) struct Ballot(Vec<(Question, usize, Vec<(Label, usize)>)>);
+pub(crate) struct Ballot(Vec<(Question, usize, Counts)>);
+
+/// Answers, each with how often it was given.
+type Counts = Vec<(Label, usize)>;
 
 impl Ballot {
     pub fn new(polls: FxHashMap<Question, Poll>) -> Self {
@@ -122,7 +125,8 @@ pub(crate) fn count(ballots: &[Ballot]) -> Habits {
 
 /// The common changes of attributes under each substitution, with their counts: `@type becomes @subtype (696)`.
 fn remarks(ballots: &[Ballot]) -> Vec<(Label, Label, String)> {
-    let mut substitutions: BTreeMap<(&Label, &Label), (usize, BTreeMap<String, usize>)> = BTreeMap::new();
+    type Changes = BTreeMap<String, usize>;
+    let mut substitutions: BTreeMap<(&Label, &Label), (usize, Changes)> = BTreeMap::new();
     for (question, asked, answers) in ballots.iter().flat_map(|ballot| &ballot.0) {
         let Some(labels) = question.from.as_ref().zip(question.to.as_ref()) else { continue };
         let (nodes, changes) = substitutions.entry(labels).or_default();

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::conversion::{Conversion, are_alike};
 use crate::events::Event;
+use crate::observe::Partners;
 
 /// Among more pairs of empty elements in one place, equal values say little.
 const MOST_RIVAL_PAIRS: usize = 16;
@@ -11,7 +12,7 @@ const MOST_RIVAL_PAIRS: usize = 16;
 /// Pairs the nodes with like content that the script left out, most often because they moved.
 pub(crate) fn pair_lookalikes(
     conversion: &Conversion,
-    partners: &mut [Vec<Option<usize>>; 2],
+    partners: &mut Partners,
 ) -> Vec<((usize, usize), Event)> {
     let [a, b] = conversion.trees;
     let [a_rank, b_rank] = partners.each_ref().map(|partners| paired_before(partners));

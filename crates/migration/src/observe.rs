@@ -8,6 +8,9 @@ use crate::events::{Event, attribute_changes, text_change};
 use crate::leftovers::{pair_lookalikes, paired_before};
 use crate::words::{Balance, words};
 
+/// For each node of either tree, its node in the other.
+pub(crate) type Partners = [Vec<Option<usize>>; 2];
+
 /// An event, with its node in either tree.
 #[derive(Clone, Debug)]
 pub(crate) struct Observation {
@@ -21,10 +24,7 @@ pub(crate) struct Observation {
 ///
 /// A node that goes with an
 /// ancestor, or comes with one, has no event of its own.
-pub(crate) fn observe(
-    conversion: &Conversion,
-    mapping: &[(usize, usize)],
-) -> (Vec<Observation>, [Vec<Option<usize>>; 2]) {
+pub(crate) fn observe(conversion: &Conversion, mapping: &[(usize, usize)]) -> (Vec<Observation>, Partners) {
     let mut partners = conversion.trees.map(|tree| vec![None; tree.len()]);
     mapping.iter().for_each(|&(i, j)| (partners[0][i], partners[1][j]) = (Some(j), Some(i)));
     let mut pairs = Vec::from_iter(mapping.iter().map(|&pair| (pair, Event::Stays)));
@@ -43,14 +43,14 @@ pub(crate) fn observe(
 
 struct Observer<'a> {
     conversion: &'a Conversion<'a>,
-    partners: [Vec<Option<usize>>; 2],
+    partners: Partners,
     /// How many earlier nodes have a partner.
     paired_before: [Vec<u32>; 2],
     found: Vec<Observation>,
 }
 
 impl<'a> Observer<'a> {
-    fn new(conversion: &'a Conversion, partners: [Vec<Option<usize>>; 2]) -> Self {
+    fn new(conversion: &'a Conversion, partners: Partners) -> Self {
         let paired_before = partners.each_ref().map(|partners| paired_before(partners));
         Self { conversion, partners, paired_before, found: Vec::new() }
     }
@@ -72,8 +72,8 @@ impl<'a> Observer<'a> {
         if !own_words(0).eq(own_words(1)) {
             (0..2).for_each(|side| balance.add(side, own_words(side)));
         }
-        for side in 0..2 {
-            self.gaps(side, &unpaired[side], &mut balance);
+        for (side, nodes) in unpaired.iter().enumerate() {
+            self.gaps(side, nodes, &mut balance);
         }
         if let Some(parents) = parents.filter(|_| has_words) {
             let [lost, gained] = [0, 1].map(|side| balance.surplus(side));

@@ -7,7 +7,7 @@ use dtdsim_core::tree::Tree;
 use dtdsim_ted::edit::{Places, Site};
 
 use crate::events::{Event, TextChange};
-use crate::observe::Observation;
+use crate::observe::{Observation, Partners};
 
 /// Lost text is the error that matters most, so its surprise grows by this times the log of its words.
 const WEIGHT_OF_LOST_WORDS: f64 = 1.5;
@@ -69,7 +69,7 @@ pub(crate) struct Finding {
 pub(crate) struct Scene<'a> {
     pub trees: [&'a Tree; 2],
     pub places: [Places<'a>; 2],
-    pub partners: [Vec<Option<usize>>; 2],
+    pub partners: Partners,
     pub observations: Vec<Observation>,
 }
 

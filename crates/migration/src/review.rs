@@ -14,7 +14,7 @@ use crate::Content;
 use crate::conversion::Conversion;
 use crate::events::{AttributeChange, Event, TextChange};
 use crate::habits::{self, FATE, GAINS, KEPT, Poll};
-use crate::observe::{Observation, observe};
+use crate::observe::{Observation, Partners, observe};
 use crate::oddity::{Finding, Review, Scene, describe, detail};
 use crate::odds::Odds;
 
@@ -77,7 +77,7 @@ impl<'m> Reviewer<'m> {
         Ok(review)
     }
 
-    fn observe(&self, conversion: &Conversion) -> Result<(Vec<Observation>, [Vec<Option<usize>>; 2])> {
+    fn observe(&self, conversion: &Conversion) -> Result<(Vec<Observation>, Partners)> {
         let [a, b] = conversion.trees;
         let has_habits = self.model.habits().is_some();
         // Equal trees must have no edits, even if the model would sooner rename every node.

@@ -101,8 +101,7 @@ impl PairsFile<'_> {
     /// The file or tree that `cell` names, in whichever Unicode form its name has.
     fn find(self, cell: &str) -> Option<PathBuf> {
         let is_there = |path: &PathBuf| !cell.is_empty() && !path.is_dir() && self.reader.exists(path);
-        let other_forms =
-            || sheet::spellings(cell).into_iter().map(|name| self.folder().join(&*name)).find(is_there);
+        let other_forms = || sheet::spellings(cell).map(|name| self.folder().join(&*name)).find(is_there);
         Some(self.folder().join(cell)).filter(is_there).or_else(other_forms)
     }
 
