@@ -1,6 +1,8 @@
 """Larger inputs, made from the real corpora."""
 
+import os
 import shutil
+import subprocess
 from pathlib import Path
 
 from harness import SCRATCH, data
@@ -29,3 +31,17 @@ def documents(folder: Path) -> list[Path]:
 def describe(folders: list[Path]) -> str:
     sizes = [file.stat().st_size for folder in folders for file in documents(folder)]
     return f"{len(sizes):,} files, {sum(sizes) / 1e6:,.0f} MB"
+
+
+def standalone(corpus: str) -> Path:
+    """A corpus's well-formed documents with their entities expanded and no DOCTYPE, so that no tool reads a DTD."""
+    folder = SCRATCH / f"{corpus}-standalone"
+    if not folder.exists():
+        folder.mkdir(parents=True)
+        environment = {**os.environ, "XML_CATALOG_FILES": str(data("schemas/catalog.xml"))}
+        options = ["--nonet", "--loaddtd", "--noent", "--dropdtd", "--encode", "UTF-8"]
+        for number, file in enumerate(documents(data(corpus))):
+            run = subprocess.run(["xmllint", *options, file], capture_output=True, env=environment, check=False)
+            if run.returncode == 0 and b"error" not in run.stderr:
+                (folder / f"{number:04}.xml").write_bytes(run.stdout)
+    return folder

@@ -26,6 +26,7 @@ const EXAMPLES: &str = "\
 The findings, each kind worst first:
   broken     the file cannot be read, or is not well-formed
   invalid    it breaks its schema; the score counts its violations
+  novel      it has markup that the documents of --against never have
   dangling   a #name pointer in it leads nowhere
   warning    a schema breaks a rule of its language, but can be used
   stray      its root element is so rare that matrix and explain leave it out
@@ -39,6 +40,7 @@ Examples:
   dtdsim audit corpora/*
   dtdsim audit articles/ --catalog dtds/catalog.xml --summary
   dtdsim audit dump.xml --root record --group-by year
+  dtdsim audit delivery/ --against accepted.profile
   dtdsim audit novels/ --schema eltec-1.rng --fail-on broken,invalid,dangling -o audit.sarif";
 
 /// Find the files that are broken, invalid, or unlike the rest of their collection
@@ -50,13 +52,16 @@ pub struct Args {
     /// Folders, archives or documents; NAME=PATH sets a name
     #[arg(value_name = "COLLECTION")]
     collections: Vec<PathBuf>,
+    /// Report markup that these collections or profiles never have
+    #[arg(long, value_name = "ACCEPTED", num_args = 1..)]
+    against: Vec<PathBuf>,
     /// List each collection's K most unusual documents
     #[arg(long, value_name = "K", default_value_t = Audit::default().top)]
     top: usize,
     /// List at most N violations, and N dangling pointers, for each document
     #[arg(long, value_name = "N", default_value = "100")]
     violations: NonZeroUsize,
-    /// Exit with 1 on findings of these kinds [default: broken, invalid, and a schema that was named but not applied]
+    /// Exit with 1 on findings of these kinds [default: broken, invalid, novel, and a schema that was named but not applied]
     #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = kind_or_none(), ignore_case = true)]
     fail_on: Vec<Option<FindingKind>>,
     /// Give one row for each cause [default on a terminal, if there are many rows]
@@ -78,11 +83,22 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
+    pub fn run(mut self, diagnostics: &Arc<Diagnostics>) -> Result<Outcome> {
         let reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
+        // A hook puts the files to check last, where --against would take them all.
+        if self.collections.is_empty()
+            && self.against.len() > 1
+            && !self.read.has_list()
+            && !self.groups.is_given()
+        {
+            self.collections = self.against.split_off(1);
+        }
+        let gate =
+            (!self.against.is_empty()).then(|| crate::gate(&reader, &reader.collections(&self.against)?));
         let collections =
             reader.collections(&self.groups.inputs(&reader, &self.read, &self.collections)?)?;
         let audit = Audit {
+            against: gate.transpose()?.map(Arc::new),
             top: self.top,
             violations: self.violations.get(),
             strays: self.strays.into(),

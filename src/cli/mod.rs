@@ -7,9 +7,11 @@ mod completions;
 mod destination;
 mod diff;
 mod explain;
+mod find;
 mod fit;
 mod grid;
 mod grouping;
+mod infer;
 mod man;
 mod matrix;
 mod output;
@@ -71,6 +73,8 @@ enum Command {
     Explain(explain::Args),
     Stats(stats::Args),
     Audit(audit::Args),
+    Find(find::Args),
+    Infer(infer::Args),
     Classify(classify::Args),
     Fit(fit::Args),
     Schema(schema::Args),
@@ -106,6 +110,8 @@ impl Cli {
             Command::Explain(args) => args.run(diagnostics),
             Command::Stats(args) => args.run(diagnostics),
             Command::Audit(args) => args.run(diagnostics),
+            Command::Find(args) => args.run(diagnostics),
+            Command::Infer(args) => args.run(diagnostics),
             Command::Classify(args) => args.run(diagnostics, self.quiet),
             Command::Fit(args) => args.run(diagnostics),
             Command::Schema(args) => args.run(diagnostics),

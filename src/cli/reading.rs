@@ -73,6 +73,11 @@ impl ReadArgs {
         Ok(reader)
     }
 
+    /// Whether `--from-file` is given.
+    pub fn has_list(&self) -> bool {
+        self.from_file.is_some()
+    }
+
     /// The inputs given as arguments, then those that `--from-file` lists. To have none is an error.
     pub fn inputs(&self, reader: &Reader, arguments: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let inputs = self.optional_inputs(reader, arguments)?;

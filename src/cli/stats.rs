@@ -17,6 +17,7 @@ Each collection has two columns: how often a thing occurs, and in how many docum
 Examples:
   dtdsim stats corpora/* --show element --top 20
   dtdsim stats novels/ --show rare,unused --schema eltec-1.rng
+  dtdsim stats records.xml --fields
   dtdsim stats old=v1/ new=v2/ -o markup.csv
   dtdsim stats dump.xml --root record --group-by year --show element";
 
@@ -32,6 +33,9 @@ pub struct Args {
     #[arg(long, value_name = "KIND", value_delimiter = ',', ignore_case = true)]
     #[arg(value_parser = choices::<StatisticKind>())]
     show: Vec<StatisticKind>,
+    /// Print a row for each attribute and leaf: how often it is filled, its datatype, range and formats
+    #[arg(long, conflicts_with_all = ["show", "top", "values", "group_by", "each"])]
+    fields: bool,
     /// Print at most K rows of each kind
     #[arg(long, value_name = "K")]
     top: Option<usize>,
@@ -53,6 +57,9 @@ impl Args {
         let reader = self.read.reader(diagnostics, self.output.file.as_deref())?;
         let collections =
             reader.collections(&self.groups.inputs(&reader, &self.read, &self.collections)?)?;
+        if self.fields {
+            return self.output.print(&crate::fields(&reader, &collections)?).map(|()| Outcome::Done);
+        }
         let stats =
             Stats { kinds: self.show, top: self.top, values: self.values, grouping: self.groups.grouping()? };
         let statistics = stats.run(&reader, &collections)?;

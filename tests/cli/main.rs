@@ -8,6 +8,7 @@ mod diff;
 mod docs;
 mod explain;
 mod html;
+mod infer;
 mod learn;
 mod matrix;
 mod reading;

@@ -48,6 +48,8 @@ pub enum FindingKind {
     Broken,
     /// It breaks its schema. The score is the document's number of violations.
     Invalid,
+    /// It has markup that the accepted documents never have. The score is its number of such places.
+    Novel,
     /// A `#name` pointer in it leads nowhere. The score is the document's number of those.
     Dangling,
     /// A schema breaks a rule of its language, but can be used. The score is the number of its documents.
@@ -106,7 +108,7 @@ impl Finding {
             detail: detail.into(),
             score: None,
             collection: None,
-            fails_by_default: matches!(kind, FindingKind::Broken | FindingKind::Invalid),
+            fails_by_default: matches!(kind, FindingKind::Broken | FindingKind::Invalid | FindingKind::Novel),
         }
     }
 }

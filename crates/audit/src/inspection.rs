@@ -7,7 +7,9 @@ use dtdsim_core::{Error, Label, Result};
 use dtdsim_corpus::counting::{Beside, Counting, Wants};
 use dtdsim_corpus::documents::Documents;
 use dtdsim_corpus::gathering::{Grouping, Groups};
+use dtdsim_infer::Watch;
 use dtdsim_read::{Reader, Total, Totals, Visit};
+use dtdsim_xml::Handler;
 
 use crate::Audit;
 use crate::checker::Checker;
@@ -35,6 +37,7 @@ pub struct Inspection<'r> {
     /// `None` where no document is ranked, and each is one whole file.
     counting: Option<Counting<'r>>,
     checker: Checker<'r>,
+    watch: Option<Watch<'r>>,
     most_listed: usize,
 }
 
@@ -43,25 +46,28 @@ impl<'r> Inspection<'r> {
         let only_checks =
             audit.top == 0 && matches!(audit.grouping, Grouping::Whole) && reader.view == View::default();
         let counting = (!only_checks).then(|| Counting::new(reader, Wants::DOCUMENTS, &audit.grouping));
-        Self { counting, checker: Checker::new(reader), most_listed: audit.violations }
+        let watch = audit.against.as_ref().map(|gate| gate.watch(reader));
+        Self { counting, checker: Checker::new(reader), watch, most_listed: audit.violations }
     }
 
     pub fn inspect(&mut self, visit: &mut Visit, notes: &mut Totals<Notes>) -> Result<()> {
-        let Self { counting, checker, most_listed } = self;
+        let Self { counting, checker, watch, most_listed } = self;
         let (file, name) = (visit.file, Label::owned(&visit.file.path().display().to_string()));
         checker.reset();
+        let mut parse = |handler: &mut dyn Handler| match watch {
+            Some(watch) => visit.parse(&mut Beside(handler, watch)),
+            None => visit.parse(handler),
+        };
         let counted = match counting {
-            Some(counting) => {
-                counting.read(file, |handler| visit.parse(&mut Beside(handler, checker))).map(Some)
-            }
-            None => visit.parse(checker).map(|()| None),
+            Some(counting) => counting.read(file, |handler| parse(&mut Beside(handler, checker))).map(Some),
+            None => parse(checker).map(|()| None),
         };
         let notes = notes.of(visit);
         match counted {
             Ok(Some(counted)) => {
                 let ledger =
                     notes.ledgers.entry(counted.only_group().unwrap_or_default().into()).or_default();
-                for finding in ledger.add(&name, checker.finish(visit)?, *most_listed) {
+                for finding in ledger.add(&name, checker.finish(visit)?, watch.as_ref(), *most_listed) {
                     if counted.only_group().is_none() && finding.location.file == name.as_str() {
                         finding.collection = counted.group_at(finding.location.line).map(Label::owned);
                     }
@@ -70,7 +76,7 @@ impl<'r> Inspection<'r> {
             }
             Ok(None) => {
                 let ledger = notes.ledgers.entry(String::new()).or_default();
-                ledger.add(&name, checker.finish(visit)?, *most_listed);
+                ledger.add(&name, checker.finish(visit)?, watch.as_ref(), *most_listed);
                 let share = ledger.uncounted.0.entry(checker.root.clone()).or_default();
                 share.nodes += checker.elements;
                 share.total.push(name);
@@ -83,6 +89,7 @@ impl<'r> Inspection<'r> {
                     notes.ledgers.entry(String::new()).or_default().add(
                         &name,
                         checker.finish(visit)?,
+                        watch.as_ref(),
                         *most_listed,
                     );
                 }

@@ -6,6 +6,7 @@ use dtdsim_core::prose::counted;
 use dtdsim_core::remark::Remark;
 use dtdsim_core::{Label, Location};
 use dtdsim_corpus::gathering::ByRoot;
+use dtdsim_infer::Watch;
 use dtdsim_read::Total;
 use dtdsim_schema::Violation;
 
@@ -53,16 +54,29 @@ impl Total for Ledger {
 
 impl Ledger {
     /// Enters `document`, and lists at most `most` of its findings of each kind. It gives those.
-    pub fn add(&mut self, document: &Label, checked: Checked, most: usize) -> &mut [Finding] {
+    pub fn add(
+        &mut self,
+        document: &Label,
+        checked: Checked,
+        watch: Option<&Watch>,
+        most: usize,
+    ) -> &mut [Finding] {
         let listed_before = self.listed.len();
         let Checked { coverage, violations, dangling, report } = checked;
         let of_dtd = coverage.breaches.iter().map(|Remark { rule, location, detail, .. }| {
             (Occurrence { rule, subject: detail, detail, location }, None)
         });
         let invalid = of_dtd.chain(violations.iter().map(occurrence));
-        for (kind, found) in [
-            (FindingKind::Invalid, Vec::from_iter(invalid)),
-            (FindingKind::Dangling, Vec::from_iter(dangling.iter().map(occurrence))),
+        let (novel, novel_report) = watch.map_or((&[][..], report), Watch::departures);
+        for (kind, noun, found, report) in [
+            (FindingKind::Invalid, "more violation", Vec::from_iter(invalid), report),
+            (
+                FindingKind::Novel,
+                "more departure",
+                Vec::from_iter(novel.iter().map(occurrence)),
+                novel_report,
+            ),
+            (FindingKind::Dangling, "more pointer", Vec::from_iter(dangling.iter().map(occurrence)), report),
         ] {
             self.causes.add_document(kind, found.iter().map(|(occurrence, _)| *occurrence));
             for (place, (Occurrence { rule, detail, location, .. }, violation)) in (1..=most).zip(&found) {
@@ -71,7 +85,6 @@ impl Ledger {
                     finding.detail += &format!(" (reading {document})");
                 }
                 if place == most && found.len() > most {
-                    let noun = if kind == FindingKind::Invalid { "more violation" } else { "more pointer" };
                     finding.detail += &format!("; {} not listed", counted(found.len() - most, noun));
                 }
                 finding.path = violation.map(|violation| report.path(violation));

@@ -10,11 +10,13 @@ mod pointers;
 mod summary;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use dtdsim_core::{Error, ErrorKind, Label, Location, Result};
 use dtdsim_corpus::documents::Documents;
 use dtdsim_corpus::gathering::{ByRoot, Grouping, Strays, check_values};
 use dtdsim_corpus::unusual::Unusual;
+use dtdsim_infer::Gate;
 use dtdsim_read::{Collection, Reader, Total};
 use rayon::prelude::*;
 
@@ -36,11 +38,13 @@ pub struct Audit {
     pub strays: Strays,
     /// How documents form the collections within which they are compared.
     pub grouping: Grouping,
+    /// The gate of some accepted documents. Markup that they never have is then a finding.
+    pub against: Option<Arc<Gate>>,
 }
 
 impl Default for Audit {
     fn default() -> Self {
-        Self { top: 5, violations: 100, strays: Strays::default(), grouping: Grouping::Whole }
+        Self { top: 5, violations: 100, strays: Strays::default(), grouping: Grouping::Whole, against: None }
     }
 }
 

@@ -11,6 +11,7 @@ use dtdsim_files::{Resolver, Resource};
 use dtdsim_xml::dtd::Dtd;
 
 use crate::differences::Comparable;
+use crate::relaxng::Grammar;
 use crate::{Diagram, Typer, Validator};
 
 /// The content models that govern a document.
@@ -54,6 +55,11 @@ pub trait Language: Debug + Send + Sync {
 
     /// The schema as a DTD, if it is one. A DTD also supplies entities and defaults to the parser.
     fn into_dtd(self: Arc<Self>) -> Option<Arc<Dtd>> {
+        None
+    }
+
+    /// The schema as a RELAX NG grammar, if it was written as one.
+    fn as_grammar(&self) -> Option<&Grammar> {
         None
     }
 }

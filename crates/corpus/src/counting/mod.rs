@@ -39,6 +39,8 @@ pub struct Wants {
     pub fields: Option<Listing>,
     /// The elements that the schema declares, and those that are written whatever the view.
     pub declared: bool,
+    /// What a schema is inferred from. Only profiles give it.
+    pub evidence: bool,
 }
 
 /// What to glance at in the first few uses of each element.
@@ -54,8 +56,14 @@ pub enum Sampling {
 
 impl Wants {
     /// Transitions alone.
-    pub const COUNTS: Self =
-        Self { schema: true, lines: false, samples: Sampling::None, fields: None, declared: false };
+    pub const COUNTS: Self = Self {
+        schema: true,
+        lines: false,
+        samples: Sampling::None,
+        fields: None,
+        declared: false,
+        evidence: false,
+    };
     /// Every kind of choice.
     pub const CHOICES: Self = Self { schema: false, samples: Sampling::AttributesAndText, ..Self::COUNTS };
     /// What it takes to find the unusual documents.

@@ -40,7 +40,7 @@ impl Total for Subject {
 }
 
 impl From<Tally> for Subject {
-    fn from(Tally { counts, usage, inventory }: Tally) -> Self {
+    fn from(Tally { counts, usage, inventory, .. }: Tally) -> Self {
         Self { evidence: Tally { counts, ..Tally::default() }.into(), inventory, usage }
     }
 }

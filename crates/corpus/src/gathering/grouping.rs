@@ -132,6 +132,13 @@ impl<T: Summary> CountedFile<'_, T> {
         Total::merge(groups, self.earlier);
         add(groups, &self.grouping.group_of(&self.last), &self.last);
     }
+
+    /// The same, and gives the total to which the last of them was added.
+    pub fn add_and_get(self, groups: &mut Groups<T>) -> &mut T {
+        let (group, root) = (self.grouping.group_of(&self.last).to_string(), self.last.root.clone());
+        self.add_to(groups);
+        &mut groups.entry(group).or_default().0.entry(root).or_default().total
+    }
 }
 
 fn add<T: Summary>(groups: &mut Groups<T>, group: &str, document: &CountedDocument) {

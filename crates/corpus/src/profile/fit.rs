@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use dtdsim_core::Shard;
 use dtdsim_core::{Error, Result};
+use dtdsim_infer::Observer;
 use dtdsim_read::{Collection, Reader, Total, Totals};
 
 use super::shards::{self, Division};
 use super::{Contents, Profile, Tally};
-use crate::counting::Counting;
+use crate::counting::{Beside, Counting};
 use crate::gathering::{Grouping, Groups, check_values};
 
 /// What reading a collection's documents gave.
@@ -89,12 +90,12 @@ fn pooled(reader: &Reader, inputs: &[Collection], grouping: &Grouping) -> Result
 fn read(reader: &Reader, collections: &[Collection], grouping: &Grouping) -> Result<Reading> {
     let readings = reader.walk(
         collections,
-        || Counting::new(reader, Tally::WANTS, grouping),
-        |counting, visit, readings: &mut Totals<Reading>| {
-            let counted = counting.read(visit.file, |handler| visit.parse(handler));
+        || (Counting::new(reader, Tally::WANTS, grouping), Observer::new(reader)),
+        |(counting, observer), visit, readings: &mut Totals<Reading>| {
+            let counted = counting.read(visit.file, |handler| visit.parse(&mut Beside(handler, observer)));
             let reading = readings.of(visit);
             reading.included.extend(visit.included().cloned());
-            counted?.add_to(&mut reading.groups);
+            observer.add_to(&mut counted?.add_and_get(&mut reading.groups).evidence);
             Ok(())
         },
     )?;

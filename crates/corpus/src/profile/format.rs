@@ -27,6 +27,7 @@ use crate::gathering::{ByRoot, Groups, Share};
 
 const VERSION: u32 = 2;
 const USAGE: &str = "usage";
+const EVIDENCE: &str = "evidence";
 const INVENTORY: &str = "inventory";
 
 #[derive(Serialize, Deserialize)]
@@ -63,7 +64,10 @@ pub(super) trait Sections: DeserializeOwned + Send {
 impl Sections for NamedSections {
     fn restore(&self, counts: Counts, wants: Wants) -> Option<Tally> {
         let usage = section(self, USAGE, wants.samples != Sampling::None)?;
-        Some(Tally { counts, usage, inventory: section(self, INVENTORY, wants.fields.is_some())? })
+        let inventory = section(self, INVENTORY, wants.fields.is_some())?;
+        let lacks_evidence = !self.contains_key(EVIDENCE);
+        let evidence = section(self, EVIDENCE, wants.evidence && !lacks_evidence)?;
+        Some(Tally { counts, usage, inventory, evidence, lacks_evidence })
     }
 }
 
@@ -78,9 +82,10 @@ fn section<T: DeserializeOwned + Default>(
 fn sections_of(tally: &Tally) -> NamedSections {
     let records =
         [(USAGE, postcard::to_stdvec(&tally.usage)), (INVENTORY, postcard::to_stdvec(&tally.inventory))];
-    records
+    let evidence = (!tally.lacks_evidence).then(|| (EVIDENCE, postcard::to_stdvec(&tally.evidence)));
+    (records.into_iter().chain(evidence))
         .map(|(name, record)| (name.into(), record.expect("maps of numbers and names always serialise")))
-        .into()
+        .collect()
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,5 +1,6 @@
 //! Profiles: the counts of a collection, saved so that its files need reading only once.
 
+mod evidence;
 mod fit;
 mod format;
 mod shards;
@@ -10,6 +11,7 @@ use std::path::Path;
 
 use dtdsim_core::{Error, Result};
 use dtdsim_files::Resource;
+use dtdsim_infer::Evidence;
 use dtdsim_read::{Collection, Reader, Source, Total};
 use dtdsim_schema::Schema;
 use rayon::prelude::*;
@@ -21,6 +23,7 @@ use crate::gathering::{ByRoot, Grouping, Groups, Summary};
 use crate::inventory::{Inventory, Listing};
 use crate::usage::{MOST_OPTIONS, Usage};
 
+pub use self::evidence::evidence;
 pub use self::sizes::{GroupSize, ProfileSizes};
 
 /// Saved counts. They add up exactly, and need neither the documents nor their schemas.
@@ -48,6 +51,11 @@ pub struct Tally {
     pub usage: Usage,
     /// What they use, and how often.
     pub inventory: Inventory,
+    /// What they show of their rules. It is only ever wanted of a whole profile, so the records of one file
+    /// are all with the last of them.
+    pub evidence: Evidence,
+    /// Whether some of them were saved without that.
+    pub lacks_evidence: bool,
 }
 
 impl Total for Tally {
@@ -55,6 +63,8 @@ impl Total for Tally {
         self.counts.merge(other.counts);
         self.usage.merge(other.usage);
         self.inventory.merge(other.inventory);
+        self.evidence.merge(other.evidence);
+        self.lacks_evidence |= other.lacks_evidence;
     }
 }
 
@@ -70,6 +80,7 @@ impl Tally {
     /// All that a profile holds.
     const WANTS: Wants = Wants {
         schema: true,
+        evidence: true,
         fields: Some(Listing { most_values: MOST_OPTIONS, formats: true, targets: false }),
         ..Wants::CHOICES
     };
@@ -78,6 +89,7 @@ impl Tally {
         self.counts.subtract(&part.counts);
         self.usage.subtract(&part.usage);
         self.inventory.subtract(&part.inventory);
+        self.evidence.subtract(&part.evidence);
     }
 }
 

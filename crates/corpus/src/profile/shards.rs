@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use dtdsim_core::Shard;
 use dtdsim_core::{Error, Result};
 use dtdsim_files::Resource;
+use dtdsim_infer::Observer;
 use dtdsim_read::{Collection, Reader, Source, Total};
 use dtdsim_schema::Schema;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::fit::merge_as;
 use super::{Contents, Tally};
-use crate::counting::Counting;
+use crate::counting::{Beside, Counting};
 use crate::gathering::{Grouping, Groups};
 
 /// What opening a file costs, in bytes of reading.
@@ -86,15 +87,18 @@ impl<'d> Division<'d> {
         let mut record = ShardRecord { job: self.job, shard: self.shard, left_out, overlaps };
         let (mut parser, mut counting) =
             (self.reader.parser(), Counting::new(self.reader, Tally::WANTS, self.grouping));
+        let mut observer = Observer::new(self.reader);
         let is_part = |(_, (_, file)): &(usize, &(usize, Resource))| {
             !included.is_empty() && included.contains(&file.identity())
         };
         for (number, (collection, file)) in self.documents.iter().enumerate().filter(is_part) {
             if self.own.contains(&number) {
                 record.left_out.insert(number as u64);
-            } else if let Ok(counted) = counting.read(file, |handler| parser.parse(file, handler)) {
-                let mut alone = Groups::default();
-                counted.add_to(&mut alone);
+            } else if let Ok(counted) =
+                counting.read(file, |handler| parser.parse(file, &mut Beside(handler, &mut observer)))
+            {
+                let mut alone = Groups::<Tally>::default();
+                observer.add_to(&mut counted.add_and_get(&mut alone).evidence);
                 merge_as(
                     record.overlaps.entry(number as u64).or_default(),
                     &self.collections[*collection],

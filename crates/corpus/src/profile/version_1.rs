@@ -28,10 +28,11 @@ struct StoredUsage {
 impl Sections for UsageRecord {
     fn restore(&self, counts: Counts, wants: Wants) -> Option<Tally> {
         if wants.samples == Sampling::None && wants.fields.is_none() {
-            return Some(Tally { counts, ..Tally::default() });
+            return Some(Tally { counts, lacks_evidence: true, ..Tally::default() });
         }
         let stored: StoredUsage = postcard::from_bytes(&self.0).ok()?;
-        Some(Tally { inventory: stored.inventory(&counts), usage: stored.usage(), counts })
+        let (inventory, usage) = (stored.inventory(&counts), stored.usage());
+        Some(Tally { counts, usage, inventory, lacks_evidence: true, ..Tally::default() })
     }
 }
 

@@ -23,7 +23,9 @@ impl Context for () {
 /// A type of some library, narrowed by parameters. It displays as the compact syntax writes it.
 #[derive(Debug)]
 pub struct Datatype {
-    spelling: String,
+    /// For a type that an XSD defines, its whole definition.
+    name: String,
+    parameters: Vec<(String, String)>,
     library: String,
     /// A type of an unknown library is taken for `token`.
     values: Arc<dtdsim_datatypes::Datatype>,
@@ -71,8 +73,9 @@ impl Datatype {
             "" => format!("no type '{name}' is built in: is a datatypeLibrary missing?"),
             _ => format!("no type '{name}' is in its library"),
         })?;
-        let (mut datatype, mut breaches) =
-            (Self { spelling: name.into(), library: library.into(), values }, Vec::new());
+        let mut datatype =
+            Self { name: name.into(), parameters: Vec::new(), library: library.into(), values };
+        let mut breaches = Vec::new();
         if library == XSD_LIBRARY {
             for (parameter, value) in parameters {
                 breaches.extend(datatype.narrow(parameter, value).map_err(|cause| {
@@ -95,13 +98,23 @@ impl Datatype {
             .map_err(|misuse| misuse.cause)?;
         let (values, breaches) = restriction.finish().map_err(|misuse| misuse.cause)?;
         self.values = values;
-        self.spelling += &format!(" {{{parameter} = \"{value}\"}}");
+        self.parameters.push((parameter.into(), value.into()));
         Ok(breaches)
     }
 
     /// A type of XML Schema as such.
     pub fn of_xsd(values: Arc<dtdsim_datatypes::Datatype>) -> Self {
-        Self { spelling: values.to_string(), library: XSD_LIBRARY.into(), values }
+        Self { name: values.to_string(), parameters: Vec::new(), library: XSD_LIBRARY.into(), values }
+    }
+
+    /// Its name in its library.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The name and value of each parameter that narrows it.
+    pub fn parameters(&self) -> &[(String, String)] {
+        &self.parameters
     }
 
     /// The URI of its library.
@@ -183,6 +196,7 @@ impl Literal {
 
 impl fmt::Display for Datatype {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.spelling)
+        f.write_str(&self.name)?;
+        self.parameters.iter().try_for_each(|(parameter, value)| write!(f, " {{{parameter} = \"{value}\"}}"))
     }
 }

@@ -81,6 +81,10 @@ impl Language for Grammar {
         matching::diagrams(self)
     }
 
+    fn as_grammar(&self) -> Option<&Grammar> {
+        Some(self)
+    }
+
     fn comparable(&self) -> &dyn Comparable {
         self
     }

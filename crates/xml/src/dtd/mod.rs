@@ -138,6 +138,11 @@ impl Dtd {
         self.subsets.iter().find_map(|subset| subset.entities.get(name))
     }
 
+    /// The replacement text of `name`, if it is an internal general entity.
+    pub fn entity_text(&self, name: &str) -> Option<&str> {
+        if let EntityValue::Internal(text) = &self.entity(name)?.value { Some(text) } else { None }
+    }
+
     /// Whether `name` is an unparsed entity.
     pub fn has_unparsed_entity(&self, name: &str) -> bool {
         self.entity(name).is_some_and(|entity| matches!(entity.value, EntityValue::Unparsed))
