@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use dtdsim::{Audit, Collection, Compare, Error, Explain, Pricing, Reader, Result, Stats, is_other_than_xml};
+use dtdsim::{
+    Audit, Collection, Compare, Error, Explain, Inference, Pricing, Reader, Result, Stats, is_other_than_xml,
+};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -105,6 +107,31 @@ pub fn diff(py: Python, a: Document, b: Document, reading: Option<&Bound<PyDict>
         }
         Rows::of(&dtdsim::diff(reader, &a, &b)?)
     })
+}
+
+/// The tightest schema that the documents obey, as a row for each of its files, with `file` and `text`.
+///
+/// format: "rnc", "rng", "dtd" or "xsd". The main file comes first; only XSD may need more.
+#[pyfunction]
+#[pyo3(signature = (paths, format="rnc", **reading))]
+pub fn infer(
+    py: Python,
+    paths: Paths,
+    format: &str,
+    reading: Option<&Bound<PyDict>>,
+) -> PyResult<Vec<SchemaFile>> {
+    let file_name = Some(format!("schema.{format}"));
+    let inference = Inference { format: Some(choice("format", format)?), file_name, ..Inference::default() };
+    let schema = Reading::new(reading)?
+        .run(py, |reader| dtdsim::infer(reader, &collections(reader, &paths)?, &inference))?;
+    Ok(schema.files.into_iter().map(|file| SchemaFile { file: file.name, text: file.text }).collect())
+}
+
+/// A dict in Python.
+#[derive(IntoPyObject)]
+pub struct SchemaFile {
+    file: String,
+    text: String,
 }
 
 fn collections(reader: &Reader, OneOrMore(paths): &Paths) -> Result<Vec<Collection>> {

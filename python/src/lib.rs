@@ -35,7 +35,7 @@ fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use crate::{
-        collections::{audit, diff, explain, matrix, stats},
+        collections::{audit, diff, explain, infer, matrix, stats},
         distances::{distance, distances},
         model::{Model, train},
         run_command,

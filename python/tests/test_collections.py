@@ -47,6 +47,13 @@ def test_rows_are_those_of_the_command_line(call, arguments):
     assert pd.DataFrame(rows).shape == (len(rows), len(rows[0]))
 
 
+@pytest.mark.filterwarnings("ignore::dtdsim.Note")
+@pytest.mark.parametrize("language", ["rnc", "rng", "dtd", "xsd"])
+def test_an_inferred_schema_is_that_of_the_command_line(language):
+    text = command_line("infer", *NOVELS, "--format", language)
+    assert dtdsim.infer(NOVELS, language) == [{"file": f"schema.{language}", "text": text}]
+
+
 def test_texts_are_diffed_too():
     assert [row["edit"] for row in dtdsim.diff("<p>one</p>", b"<p>two</p>")] == ["text"]
     assert dtdsim.diff("<p/>", "<p></p>") == []
