@@ -11,7 +11,17 @@ import suites
 from harness import REPOSITORY, SCRATCH, Row
 
 RESULTS = REPOSITORY / "benches" / "results.tsv"
-HEADER = "suite command workload seconds megabytes baseline baseline_seconds times_as_fast remark".split()
+HEADER = [
+    "suite",
+    "command",
+    "workload",
+    "seconds",
+    "megabytes",
+    "baseline",
+    "baseline_seconds",
+    "times_as_fast",
+    "remark",
+]
 
 
 def figure(value: float | None) -> str:

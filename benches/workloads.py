@@ -41,7 +41,9 @@ def standalone(corpus: str) -> Path:
         environment = {**os.environ, "XML_CATALOG_FILES": str(data("schemas/catalog.xml"))}
         options = ["--nonet", "--loaddtd", "--noent", "--dropdtd", "--encode", "UTF-8"]
         for number, file in enumerate(documents(data(corpus))):
-            run = subprocess.run(["xmllint", *options, file], capture_output=True, env=environment, check=False)
+            run = subprocess.run(
+                ["xmllint", *options, file], capture_output=True, env=environment, check=False
+            )
             if run.returncode == 0 and b"error" not in run.stderr:
                 (folder / f"{number:04}.xml").write_bytes(run.stdout)
     return folder

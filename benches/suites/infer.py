@@ -13,7 +13,9 @@ def infer(name: str, folder: Path) -> Row:
     ours = dtdsim("infer", folder, runs=5)
     trang = measure(["trang", "-I", "xml", *documents(folder), SCRATCH / "trang.rnc"], runs=2)
     remark = f"{trang.cpu / ours.cpu:.3g} times in processor seconds; trang takes {trang.megabytes:.0f} MB"
-    return Row("infer -j1", f"{name}: {describe([folder])}", ours.wall, ours.megabytes, "trang", trang.wall, remark)
+    return Row(
+        "infer -j1", f"{name}: {describe([folder])}", ours.wall, ours.megabytes, "trang", trang.wall, remark
+    )
 
 
 def run() -> Iterator[Row]:
