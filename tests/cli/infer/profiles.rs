@@ -67,3 +67,10 @@ fn a_profile_of_version_1_says_what_to_fit_again() {
             .says(2, "fit it again");
     }
 }
+
+#[test]
+fn the_frozen_profile_of_version_2_gives_the_schema_of_its_documents() {
+    let inferred =
+        |input| crate::common::dtdsim(&format!("infer fixtures/profiles/{input} --attr type")).ok();
+    assert_eq!(inferred("v2.profile"), inferred("documents"));
+}

@@ -15,8 +15,9 @@ fn refused_by_peer(schema: &std::path::Path, files: &[PathBuf]) -> BTreeSet<Path
     let (program, options) = match schema.extension().unwrap().to_str().unwrap() {
         "dtd" => ("xmllint", [&xmllint[..], &["--dtdvalid"]].concat()),
         "xsd" => ("xmllint", [&xmllint[..], &["--schema"]].concat()),
-        "rnc" => ("jing", vec!["-C", catalog.to_str().unwrap(), "-c"]),
-        _ => ("jing", vec!["-C", catalog.to_str().unwrap()]),
+        // With a catalog, jing crashes on a DOCTYPE without a public identifier. It gets no remote DTDs.
+        "rnc" => ("jing", vec!["-c"]),
+        _ => ("jing", vec![]),
     };
     let run = Run::from(
         Command::new(program)

@@ -12,6 +12,7 @@ use crate::Label;
 /// `first_descendant(n)..=n`. Trees parse from and print as bracket notation.
 ///
 /// ```
+/// # mod dtdsim { pub use dtdsim_core::{Error, tree::Tree}; }
 /// let tree: dtdsim::Tree = "{list{item}{item{em}}}".parse()?;
 /// assert_eq!(tree.len(), 4);
 /// assert_eq!(tree.label(tree.root()).as_str(), "list");

@@ -27,6 +27,7 @@ const FEWEST_USEFUL_STEPS: u64 = 300;
 /// Exact edit distances and scripts among a set of trees, which are named by their places in it.
 ///
 /// ```
+/// # mod dtdsim { pub use {dtdsim_core::{Error, tree::Tree}, dtdsim_ted::edit::*}; }
 /// use dtdsim::{Costs, Engine, Ops, Tree};
 /// let trees: [Tree; 2] = ["{a{b}{c}}".parse()?, "{a{d{b}{c}}}".parse()?];
 /// assert_eq!(Engine::new(&trees, &Costs::default(), Ops::Node).distance(0, 1)?, 1.0);

@@ -52,6 +52,7 @@ impl Engine {
     /// On small trees this is several times faster than asking pair by pair.
     ///
     /// ```
+    /// # mod dtdsim { pub use {dtdsim_core::{Error, tree::Tree}, dtdsim_ted::edit::*}; }
     /// use dtdsim::{Costs, Engine, Ops, Tree};
     /// let trees: [Tree; 3] = ["{a}".parse()?, "{a{b}}".parse()?, "{c{b}}".parse()?];
     /// let distances = Engine::new(&trees, &Costs::default(), Ops::Node).all_pairs();
