@@ -63,7 +63,7 @@ fn descriptors_and_links_are_written_through() {
 fn a_killed_run_leaves_no_draft() {
     let folder = Folder::with(&[("in/a.xml", &format!("<a>{}</a>", "<b/>".repeat(30_000)))]);
     let script = "dtdsim ted in --root b -o out.tsv -j1 &
-        until ls -l /proc/$!/fd | grep -F \"$PWD/\" | grep -qv /in; do sleep 0.01; done; kill $!; wait; ls -A";
+        until ls -l /proc/$!/fd | grep -F \"$PWD/\" | grep -qv /in; do kill -0 $!; sleep 0.01; done; kill $!; wait; ls -A";
     assert_eq!(crate::common::shell(folder.path(), script).ok(), "in\n");
 }
 
