@@ -67,15 +67,15 @@ fn peer<'a>(folder: &Path, program: &str, arguments: impl IntoIterator<Item = &'
 }
 
 /// Checks that `audit` judges the `files` in `folder` as xmllint does, whose `verdicts` say which are valid.
-/// Where the two differ, or xmllint has none, Xerces must side with `audit`.
-fn compare(family: &Family, folder: &Path, files: &[String], verdicts: &BTreeMap<String, bool>) {
+/// Where the two differ, or xmllint has none, Xerces must side with `audit`. Gives how many are invalid.
+fn compare(family: &Family, folder: &Path, files: &[String], verdicts: &BTreeMap<String, bool>) -> usize {
     let ours = family.invalid_in(folder);
     let is_disputed = |file: &&str| verdicts.get(*file) != Some(&!ours.contains(*file));
     let disputed: Vec<_> = files.iter().map(String::as_str).filter(is_disputed).collect();
     println!("xmllint judged {} of {}", verdicts.len(), files.len());
     println!("{}: {} are invalid, and xmllint differs on {}", family.schema, ours.len(), disputed.len());
     if disputed.is_empty() {
-        return;
+        return ours.len();
     }
     let program = repository().join("tests/cli/xsd/Xerces.java").display().to_string();
     let xerces =
@@ -88,6 +88,7 @@ fn compare(family: &Family, folder: &Path, files: &[String], verdicts: &BTreeMap
     let lost: Vec<_> =
         disputed.iter().filter(|&&file| reasons.contains_key(file) != ours.contains(file)).collect();
     assert!(lost.is_empty(), "{lost:?}");
+    ours.len()
 }
 
 #[test]
@@ -122,9 +123,9 @@ fn so_are_their_mutations() {
             (file, "fails to validate") => Some((file.to_owned(), false)),
             _ => None,
         };
+        // xmllint 2.9.14 crashes on NeTEx at a file that changes from run to run. Xerces judges the rest.
         let verdicts: BTreeMap<_, _> = xmllint.lines().filter_map(verdict).collect();
-        let invalid = verdicts.values().filter(|&&is_valid| !is_valid).count();
-        assert!((files.len() / 5..files.len() * 9 / 10).contains(&invalid), "{xmllint:.2000}");
-        compare(&family, folder.path(), &files, &verdicts);
+        let invalid = compare(&family, folder.path(), &files, &verdicts);
+        assert!((files.len() / 5..files.len() * 9 / 10).contains(&invalid), "{invalid} are invalid");
     }
 }
