@@ -10,9 +10,6 @@ use flate2::write::GzEncoder;
 
 use crate::{Error, ErrorKind, Result};
 
-/// As in Linux, a path that passes through more links than this leads nowhere.
-const MOST_LINKS: usize = 40;
-
 /// Writes to `file`, whole or not at all, or to standard output. A file named `.gz` is compressed.
 pub fn write_to(file: Option<&Path>, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let Some(path) = file.filter(|&path| !is_standard_output(path)) else {
@@ -59,7 +56,7 @@ fn is_descriptor(path: &Path) -> bool {
 /// `path`, what it links to, and so on, whether or not the last exists.
 fn links_from(path: &Path) -> impl Iterator<Item = PathBuf> {
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
-    std::iter::successors(Some(path.into()), follow).take(MOST_LINKS)
+    std::iter::successors(Some(path.into()), follow).take(dtdsim_files::MOST_LINKS)
 }
 
 fn buffered(out: impl Write, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {

@@ -6,7 +6,7 @@ use dtdsim_core::view::View;
 use dtdsim_core::{Error, Label, Result};
 use dtdsim_corpus::counting::{Beside, Counting, Wants};
 use dtdsim_corpus::documents::Documents;
-use dtdsim_corpus::gathering::{Grouping, Groups};
+use dtdsim_corpus::gathering::{CountedFile, Grouping, Groups};
 use dtdsim_infer::Watch;
 use dtdsim_read::{Reader, Total, Totals, Visit};
 use dtdsim_xml::Handler;
@@ -63,37 +63,29 @@ impl<'r> Inspection<'r> {
             None => parse(checker).map(|()| None),
         };
         let notes = notes.of(visit);
-        match counted {
-            Ok(Some(counted)) => {
-                let ledger =
-                    notes.ledgers.entry(counted.only_group().unwrap_or_default().into()).or_default();
-                for finding in ledger.add(&name, checker.finish(visit)?, watch.as_ref(), *most_listed) {
-                    if counted.only_group().is_none() && finding.location.file == name.as_str() {
-                        finding.collection = counted.group_at(finding.location.line).map(Label::owned);
-                    }
-                }
-                counted.add_to(&mut notes.documents);
+        if let Err(error) = &counted {
+            notes.failures.push(error.clone().in_file(file.path()));
+            notes.failures.extend(visit.failures().iter().skip(1).cloned());
+            // One broken chapter must not hide the faults of the others.
+            if !visit.has_ended() || error.ends_the_run() {
+                return Err(error.clone());
             }
-            Ok(None) => {
-                let ledger = notes.ledgers.entry(String::new()).or_default();
-                ledger.add(&name, checker.finish(visit)?, watch.as_ref(), *most_listed);
+        }
+        let documents = counted.as_ref().ok().and_then(Option::as_ref);
+        let group = documents.and_then(CountedFile::only_group);
+        let ledger = notes.ledgers.entry(group.unwrap_or_default().into()).or_default();
+        let findings = ledger.add(&name, checker.finish(visit)?, watch.as_ref(), *most_listed);
+        if let (Some(records), None) = (documents, group) {
+            for finding in findings.iter_mut().filter(|finding| finding.location.file == name.as_str()) {
+                finding.collection = records.group_at(finding.location.line).map(Label::owned);
+            }
+        }
+        match counted? {
+            Some(counted) => counted.add_to(&mut notes.documents),
+            None => {
                 let share = ledger.uncounted.0.entry(checker.root.clone()).or_default();
                 share.nodes += checker.elements;
                 share.total.push(name);
-            }
-            Err(error) => {
-                notes.failures.push(error.clone().in_file(file.path()));
-                notes.failures.extend(visit.failures().iter().skip(1).cloned());
-                // One broken chapter must not hide the faults of the others.
-                if visit.has_ended() && !error.ends_the_run() {
-                    notes.ledgers.entry(String::new()).or_default().add(
-                        &name,
-                        checker.finish(visit)?,
-                        watch.as_ref(),
-                        *most_listed,
-                    );
-                }
-                return Err(error);
             }
         }
         Ok(())

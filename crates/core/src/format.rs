@@ -45,38 +45,59 @@ impl Format {
         if value.len() > Self::LONGEST_VALUE {
             return None;
         }
-        let (mut format, mut rest) = (Self::EMPTY, value);
-        let (mut words, mut has_digits, mut has_space) = (0, false, false);
-        while let Some(first) = rest.chars().next() {
-            let after;
-            if first.is_ascii_digit() {
-                after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-                let digits = rest.len() - after.len();
-                format.push(if digits <= MOST_DIGITS { &"99999999"[..digits] } else { "9+" })?;
-                has_digits = true;
-            } else if is_letter(first) {
-                after = rest.trim_start_matches(is_letter);
-                format.push("a")?;
-                words += 1;
-            } else if first.is_whitespace() {
-                after = rest.trim_start();
-                format.push(" ")?;
-                has_space = true;
-            } else {
-                after = &rest[first.len_utf8()..];
-                format.push(&rest[..first.len_utf8()])?;
+        // Each symbol is written, and then kept or not by arithmetic: a branch on its kind could not be guessed.
+        let (mut spelt, mut length) = ([0; Self::LONGEST_VALUE], 0);
+        let (mut previous, mut digits, mut words) = (0, 0, 0);
+        let (mut has_digits, mut has_space) = (false, false);
+        for c in value.chars() {
+            let Some(symbol) = ASCII_SYMBOLS.get(c as usize).copied().or_else(|| symbol_of(c)) else {
+                length += c.encode_utf8(&mut spelt[length..]).len();
+                (previous, digits) = (0, 0);
+                continue;
+            };
+            let (is_letter, is_digit, is_space) = (symbol == b'a', symbol == b'9', symbol == b' ');
+            let is_new = std::mem::replace(&mut previous, symbol) != symbol;
+            digits = (digits + 1) * usize::from(is_digit);
+            words += usize::from(is_letter & is_new);
+            (has_digits, has_space) = (has_digits | is_digit, has_space | is_space);
+            if words > MOST_WORDS {
+                return None;
+            } else if digits <= MOST_DIGITS {
+                spelt[length] = symbol;
+                length += usize::from(is_new | !(is_letter | is_space));
+            } else if digits == MOST_DIGITS + 1 {
+                length -= MOST_DIGITS - "9+".len();
+                spelt[length - 1] = b'+';
             }
-            rest = after;
         }
-        (words <= MOST_WORDS && (has_digits || !has_space)).then_some(format)
+        Self::spelt(&spelt[..length]).filter(|_| has_digits || !has_space)
     }
 
-    fn push(&mut self, piece: &str) -> Option<()> {
-        let start = usize::from(self.length);
-        self.bytes.get_mut(start..start + piece.len())?.copy_from_slice(piece.as_bytes());
-        self.length += piece.len() as u8;
-        Some(())
+    fn spelt(spelling: &[u8]) -> Option<Self> {
+        let mut format = Self { length: spelling.len().try_into().ok()?, ..Self::EMPTY };
+        format.bytes.get_mut(..spelling.len())?.copy_from_slice(spelling);
+        Some(format)
     }
+}
+
+/// What stands for each ASCII character in a format.
+const ASCII_SYMBOLS: [u8; 128] = {
+    let (mut symbols, mut byte) = ([0; 128], 0);
+    while byte < 128 {
+        symbols[byte as usize] = match byte {
+            b'0'..=b'9' => b'9',
+            b'A'..=b'Z' | b'a'..=b'z' => b'a',
+            b'\t'..=b'\r' => b' ',
+            _ => byte,
+        };
+        byte += 1;
+    }
+    symbols
+};
+
+/// The same for any other, unless it stands for itself.
+fn symbol_of(c: char) -> Option<u8> {
+    if is_letter(c) { Some(b'a') } else { c.is_whitespace().then_some(b' ') }
 }
 
 /// Combining accents belong to their letters, so that both of Unicode's normal forms give one format.
@@ -104,9 +125,8 @@ impl Serialize for Format {
 
 impl<'de> Deserialize<'de> for Format {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut format = Self::EMPTY;
-        let fits = format.push(&Cow::<str>::deserialize(deserializer)?);
-        fits.map(|()| format).ok_or_else(|| serde::de::Error::custom("the format is too long"))
+        let format = Self::spelt(Cow::<str>::deserialize(deserializer)?.as_bytes());
+        format.ok_or_else(|| serde::de::Error::custom("the format is too long"))
     }
 }
 
@@ -124,6 +144,7 @@ mod tests {
             ("#fig12", "#a99"),
             ("12–14", "99–99"),
             ("9780141439518", "9+"),
+            (&format!("{}123456789", "-".repeat(29)), &format!("{}9+", "-".repeat(29))),
             ("  ", ""),
             ("two words", "text"),
             ("a1b2c3d4e5", "text"),

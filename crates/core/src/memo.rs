@@ -4,7 +4,10 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-const RECENT: usize = 1 << 10;
+/// The table has so many places for each key, so that few share one, until it outgrows the processor's caches.
+const PLACES_FOR_A_KEY: usize = 4;
+const FEWEST_PLACES: usize = 1 << 8;
+const MOST_PLACES: usize = 1 << 14;
 
 /// A hash map behind a table of recent entries, one to each hash, which answers with a single load.
 pub struct Memo<K, V> {
@@ -22,7 +25,7 @@ impl<K: Clone + Eq + Hash, V: Clone> Memo<K, V> {
     /// The value of `key`, if it has one.
     #[inline(always)]
     pub fn get(&mut self, key: &K) -> Option<&V> {
-        let slot = FxBuildHasher.hash_one(key) as usize % RECENT;
+        let slot = self.slot(key);
         if !self.recent.get(slot)?.as_ref().is_some_and(|(recent, _)| recent == key) {
             self.recall(slot, key)?;
         }
@@ -34,8 +37,42 @@ impl<K: Clone + Eq + Hash, V: Clone> Memo<K, V> {
     /// `probe` hashes as that key does, and `is_key` knows it. `None` says nothing: [`Memo::get`] decides.
     #[inline(always)]
     pub fn recent(&self, probe: &impl Hash, is_key: impl FnOnce(&K) -> bool) -> Option<&V> {
-        let (key, value) = self.recent.get(FxBuildHasher.hash_one(probe) as usize % RECENT)?.as_ref()?;
+        let (key, value) = self.recent.get(self.slot(probe))?.as_ref()?;
         is_key(key).then_some(value)
+    }
+
+    /// The value of the key that `key` would make, which `learn` gives if it has none.
+    ///
+    /// `probe` and `is_key` are those of [`Memo::recent`].
+    #[inline(always)]
+    pub fn get_or_learn(
+        &mut self,
+        probe: &impl Hash,
+        is_key: impl FnOnce(&K) -> bool,
+        key: impl FnOnce() -> K,
+        learn: impl FnOnce(&K) -> V,
+    ) -> V {
+        match self.recent(probe, is_key) {
+            Some(value) => value.clone(),
+            None => self.recall_or_learn(key, learn),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn recall_or_learn(&mut self, key: impl FnOnce() -> K, learn: impl FnOnce(&K) -> V) -> V {
+        let key = key();
+        self.get(&key).cloned().unwrap_or_else(|| {
+            let value = learn(&key);
+            self.insert(key, value.clone());
+            value
+        })
+    }
+
+    /// The number of places is a power of two, or 0.
+    #[inline(always)]
+    fn slot(&self, probe: &impl Hash) -> usize {
+        FxBuildHasher.hash_one(probe) as usize & self.recent.len().wrapping_sub(1)
     }
 
     #[cold]
@@ -46,8 +83,8 @@ impl<K: Clone + Eq + Hash, V: Clone> Memo<K, V> {
 
     /// Adds the value of a key that has none.
     pub fn insert(&mut self, key: K, value: V) {
-        if self.recent.is_empty() {
-            self.recent = vec![None; RECENT].into();
+        if self.recent.len() <= self.all.len() * PLACES_FOR_A_KEY && self.recent.len() < MOST_PLACES {
+            self.recent = vec![None; (4 * self.recent.len()).max(FEWEST_PLACES)].into();
         }
         self.all.insert(key, value);
     }
@@ -59,7 +96,7 @@ mod tests {
 
     #[test]
     fn keys_that_share_a_slot_keep_their_own_values() {
-        let (mut memo, count) = (Memo::default(), 5 * RECENT);
+        let (mut memo, count) = (Memo::default(), 2 * MOST_PLACES);
         (0..count).for_each(|key| memo.insert(key, key + 1));
         for key in (0..2 * count).chain(0..count) {
             assert_eq!(memo.get(&key).copied(), (key < count).then_some(key + 1));

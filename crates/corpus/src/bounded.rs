@@ -53,6 +53,25 @@ impl<K: Clone + Eq + Hash + Ord, V: Default> Bounded<K, V> {
         change(self.entries.entry(key.to_owned().into()).or_default());
     }
 
+    /// The same for each of `entries`. `None` stands for more than `most`.
+    pub fn update_all<'q, Q, T>(
+        &mut self,
+        entries: Option<impl Iterator<Item = (&'q Q, T)>>,
+        most: u64,
+        change: impl Fn(&mut V, T),
+    ) where
+        Q: Eq + Hash + ToOwned + ?Sized + 'q,
+        K: Borrow<Q> + From<Q::Owned>,
+    {
+        match entries {
+            _ if self.is_dropped => {}
+            Some(entries) => {
+                entries.for_each(|(key, theirs)| self.update(key, most, |own| change(own, theirs)))
+            }
+            None => *self = Self::past(most),
+        }
+    }
+
     /// Adds `other`, with `add` for each of its values.
     pub fn add(&mut self, other: &Self, mut add: impl FnMut(&mut V, &V)) {
         if other.is_dropped && !self.is_dropped {

@@ -16,8 +16,6 @@ use super::slice::Slice;
 use super::stream::Stream;
 use super::uri::tidy;
 
-/// As in Linux, a path that passes through more links than this leads nowhere.
-const MOST_LINKS: usize = 40;
 /// No path that a link holds is longer.
 const LONGEST_LINK: u64 = 4096;
 
@@ -114,7 +112,7 @@ impl Archive {
             }
             if let Some(target) = self.links.get(&reached) {
                 followed += 1;
-                if followed > MOST_LINKS {
+                if followed > crate::MOST_LINKS {
                     return None;
                 }
                 reached.pop();

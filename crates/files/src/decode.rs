@@ -14,7 +14,7 @@ use super::encoding::Charset;
 /// reader, which knows the line, is the one to find them.
 pub struct Decoded {
     encoding: Charset,
-    utf8: Box<dyn Read>,
+    utf8: Box<dyn Read + Send>,
 }
 
 impl Decoded {
@@ -27,7 +27,7 @@ impl Decoded {
 
     fn with(encoding: Charset, stream: Stream) -> Self {
         let buffered = |stream| BufReader::with_capacity(1 << 16, stream);
-        let utf8: Box<dyn Read> = match encoding {
+        let utf8: Box<dyn Read + Send> = match encoding {
             Charset::Web(encoding) if encoding == UTF_8 => Box::new(stream),
             Charset::Web(encoding) => {
                 let decoder = Some(encoding.new_decoder_without_bom_handling());

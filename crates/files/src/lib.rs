@@ -1,6 +1,5 @@
 //! The one door to the file system: every input and every file that a document names opens here.
 
-mod ahead;
 mod archive;
 mod catalog;
 mod compression;
@@ -24,8 +23,10 @@ use small_xml::parse_small_xml;
 pub use decode::{Decoded, decode_text, starts_like_xml};
 pub use package::Package;
 pub use resolver::Resolver;
-pub use small_xml::small_xml_error;
 pub use stream::Stream;
+
+/// As in Linux, a path that passes through more links than this leads nowhere.
+pub const MOST_LINKS: usize = 40;
 
 /// How a document or schema names another file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

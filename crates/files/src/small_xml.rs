@@ -57,7 +57,7 @@ fn parameter_declaration(text: &str) -> Option<(&str, &str)> {
 }
 
 /// What roxmltree found wrong with `file`.
-pub fn small_xml_error(error: &roxmltree::Error, file: &Path) -> Error {
+fn small_xml_error(error: &roxmltree::Error, file: &Path) -> Error {
     let cause = error.to_string().replace(&format!(" at {}", error.pos()), "");
     Error::malformed(cause).at(Location::new(file, error.pos().row.into(), error.pos().col.into()))
 }

@@ -2,7 +2,6 @@
 
 use std::io::{self, Read};
 
-use crate::ahead::ReadAhead;
 use crate::compression::{Bytes, Compression, Unpacking};
 
 /// Enough for any magic number, a tar header or an XML declaration.
@@ -34,15 +33,6 @@ impl Stream {
     /// The first kilobyte, by which a format can be told.
     pub fn head(&self) -> &[u8] {
         &self.head
-    }
-
-    /// The same bytes, which another thread unpacks meanwhile if they are compressed.
-    pub fn unpacked_ahead(self) -> io::Result<Self> {
-        if self.was_compressed {
-            Ok(Self { rest: Box::new(ReadAhead::new(self.rest)?), ..self })
-        } else {
-            Ok(self)
-        }
     }
 
     /// All of it.

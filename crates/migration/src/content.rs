@@ -7,7 +7,7 @@ use dtdsim_core::view::{TextLabel, View};
 use dtdsim_core::{Label, Result};
 use dtdsim_diff::document::{Builder, Name, NameId};
 use dtdsim_diff::{Document, Node};
-use dtdsim_read::view::{Effect, Viewer};
+use dtdsim_read::view::Viewer;
 use dtdsim_read::{Annotation, Visit};
 use dtdsim_xml::{Aside, Element, Handler, Place, UNEXPANDED};
 use rustc_hash::FxHashMap;
@@ -106,9 +106,10 @@ struct Reading<'a, 'v> {
 }
 
 impl Reading<'_, '_> {
-    /// Adds the text that a tag ends, and gives the label of the node that it opens or closes.
-    fn end_text(&mut self, Effect { text: leaf, node }: Effect) -> Option<Label> {
-        let (node, is_leaf) = (node?, leaf.is_some());
+    /// Adds the text that a node's tag ends.
+    fn end_text(&mut self) {
+        let leaf = self.viewer.take_text();
+        let is_leaf = leaf.is_some();
         if let Some(leaf) = leaf {
             self.draft.open(leaf.label, &Label::new("#text"), leaf.line as u32);
             if self.are_texts_labels {
@@ -120,14 +121,16 @@ impl Reading<'_, '_> {
         if is_leaf {
             self.draft.close();
         }
-        Some(node)
     }
 }
 
 impl Handler for Reading<'_, '_> {
     fn start(&mut self, element: &Element) -> Result<()> {
-        let effect = self.viewer.start(element);
-        let Some(label) = self.end_text(effect) else { return Ok(()) };
+        if !self.viewer.enter(element) {
+            return Ok(());
+        }
+        self.end_text();
+        let label = self.viewer.label(element).clone();
         self.draft.open(label.clone(), &label, element.line() as u32);
         // What a DTD adds would depend on whether that DTD is found.
         for attribute in element.written_attributes() {
@@ -138,8 +141,8 @@ impl Handler for Reading<'_, '_> {
     }
 
     fn end(&mut self) -> Result<()> {
-        let effect = self.viewer.end();
-        if self.end_text(effect).is_some() {
+        if self.viewer.leave() {
+            self.end_text();
             self.draft.document.check_size()?;
             if let Some((tree, content)) = self.draft.close() {
                 self.finished

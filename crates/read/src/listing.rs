@@ -15,6 +15,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::Source;
 
+#[rustfmt::skip]
 const DOCUMENT_EXTENSIONS: &[&str] = &[
     // Texts and their maps
     "xml", "tei", "odd", "nxml", "jats", "dita", "ditamap", "bookmap", "ditaval", "dbk", "docbook", "ptx",
@@ -23,7 +24,8 @@ const DOCUMENT_EXTENSIONS: &[&str] = &[
     "musicxml", "mei", "mscx", "svg", "x3d", "dae", "kml", "gpx", "tcx", "gml", "osm", "smil", "ttml", "eaf",
     // Records and feeds
     "rdf", "owl", "atom", "rss", "opml", "mets", "mods", "ead", "alto", "marcxml", "xmp", "xbrl", "sbml",
-    "cml", "graphml", "gexf", "xlf", "xliff", "tmx", "tbx", // Programs and their settings
+    "cml", "graphml", "gexf", "xlf", "xliff", "tmx", "tbx",
+    // Programs and their settings
     "xsl", "xslt", "xpl", "xspec", "wsdl", "bpmn", "dmn", "xmi", "pom", "csproj", "vbproj", "fsproj",
     "vcxproj", "nuspec", "resx", "xaml", "fxml", "xul", "glade", "plist", "wxs",
 ];

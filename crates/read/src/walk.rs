@@ -10,7 +10,7 @@ use dtdsim_core::prose::counted;
 use dtdsim_core::sync::lock;
 use dtdsim_core::{Error, Label, Result};
 use dtdsim_files::Resource;
-use dtdsim_xml::{Handler, Parser};
+use dtdsim_xml::{Handler, Parser, SpareThreads};
 use rayon::prelude::*;
 
 use super::view::OneRecord;
@@ -150,9 +150,11 @@ impl Reader {
         let queue = Mutex::new(Some(files()));
         let next_file = || lock(&queue).as_mut()?.next();
         let shared: Vec<Mutex<Totals<T>>> = batches.iter().map(|_| Mutex::default()).collect();
+        let spare_threads = SpareThreads::default();
+        spare_threads.add(rayon::current_num_threads().saturating_sub(threads));
         let run_thread = || -> Result<()> {
             let (mut parser, mut worker) = (self.parser(), worker());
-            parser.has_spare_thread = is_one_file && rayon::current_num_threads() > 1;
+            parser.spare_threads = spare_threads.clone();
             let mut subtotal = Subtotal::new(&shared);
             while let Some((number, file)) = next_file() {
                 let totals = subtotal.of_batch(number);
@@ -174,6 +176,7 @@ impl Reader {
                 progress.advance(1);
             }
             subtotal.hand_in();
+            spare_threads.add(1);
             Ok(())
         };
         let stop_others = |_: &Error| *lock(&queue) = None;

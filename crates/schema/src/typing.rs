@@ -17,8 +17,8 @@ pub enum Event<T> {
 
 /// Gives each element its [`Placement`], under a schema in any language or none. One for each thread.
 ///
-/// The caller gives a token with each tag and gets it back from `sink`: in order, but late where a
-/// placement depends on what follows.
+/// Where a placement depends on what follows, the caller gives a token for each tag, and gets them back
+/// later, in order.
 pub struct Typing<T> {
     /// The typer of the current document's schema, if it has one, and that schema's identity.
     typer: Option<Box<dyn Typer>>,
@@ -46,23 +46,7 @@ impl<T> Typing<T> {
         self.typer.insert(typer).begin(prolog)
     }
 
-    /// An element starts.
-    #[inline(always)]
-    pub fn start(&mut self, element: &Element, token: T, sink: &mut impl FnMut(Event<T>)) -> Result<()> {
-        match self.place(element)? {
-            Some(placement) => sink(Event::Start(token, placement)),
-            None => self.hold(Event::Start(token, Placement::default()), sink),
-        }
-        Ok(())
-    }
-
-    /// The innermost open element ends.
-    #[inline(always)]
-    pub fn end(&mut self, token: T, sink: &mut impl FnMut(Event<T>)) {
-        if self.close() { sink(Event::End(token)) } else { self.hold(Event::End(token), sink) }
-    }
-
-    /// The first half of [`Self::start`], for a caller that needs no token unless it has to [`hold`](Self::hold) one.
+    /// An element starts. If its placement is not known yet, the caller must [`hold`](Self::hold) its tag.
     #[inline(always)]
     pub fn place(&mut self, element: &Element) -> Result<Option<Placement>> {
         match &mut self.typer {
@@ -71,7 +55,7 @@ impl<T> Typing<T> {
         }
     }
 
-    /// The same for [`Self::end`]. Says whether no earlier tag is held, so that this one need not be.
+    /// The innermost open element ends. Says whether no earlier tag is held, so that this one need not be.
     #[inline(always)]
     pub fn close(&mut self) -> bool {
         if let Some(typer) = &mut self.typer {

@@ -9,11 +9,14 @@ use quick_xml::errors::SyntaxError;
 use quick_xml::events::Event;
 
 use super::Parser;
+use super::ahead::Feed;
+use super::attribute::WrittenAttribute;
 use super::event::{Aside, Handler};
 use super::include::Inclusions;
-use super::names::{NameId, Namespaces};
+use super::names::{NameId, Scope};
+use super::namespaces::Namespaces;
 use super::place::{Passage, Place};
-use super::tag::WrittenAttribute;
+use super::scan::Tape;
 use super::window::{Beyond, Window};
 use crate::dtd::Dtd;
 
@@ -26,8 +29,7 @@ pub struct Document<'d, 'r> {
     pub origin: Option<Place<'d>>,
     /// The `xml:base` that its inclusion gives its root.
     pub root_base: Option<String>,
-    /// Tells it from the parser's other documents, from 1.
-    pub number: u64,
+    pub scope: Scope,
     pub dtd: Arc<Dtd>,
     pub is_standalone: bool,
     pub is_version_1_1: bool,
@@ -52,6 +54,7 @@ pub struct Document<'d, 'r> {
 pub struct OpenElement {
     pub name: NameId,
     pub namespaces_mark: usize,
+    pub outer_scope: Scope,
 }
 
 /// The length of what was parsed, or `None` if it runs past the end of the window.
@@ -64,9 +67,8 @@ impl<'d, 'r> Document<'d, 'r> {
         handler: &'d mut dyn Handler,
         origin: Option<Place<'d>>,
     ) -> Self {
-        parser.documents += 1;
         Self {
-            number: parser.documents,
+            scope: parser.scopes.fresh(),
             dtd: parser.dtds.without_doctype(),
             wants_asides: handler.wants_asides(),
             inclusions: Inclusions::new(parser.inclusion_mode(handler)),
@@ -117,11 +119,14 @@ impl<'d, 'r> Document<'d, 'r> {
         origin: Option<Place>,
         is_new: bool,
     ) -> Result<()> {
-        let mut window = Window::new(file, stream, self.parser.spare_buffers.pop().unwrap_or_default())?;
+        let buffer = self.parser.spare_buffers.pop().unwrap_or_default();
+        let mut feed = Feed::Here(Window::new(file, stream, buffer)?);
+        let mut tape = self.parser.spare_tapes.pop().unwrap_or_default();
         let mut is_first = true;
         loop {
             self.parser.resolver.diagnostics().cancellation().check()?;
-            let sight = window.look();
+            let sight = feed.look(&mut tape);
+            self.parser.names.catch_up();
             let may_want_text = self.wants_text || !self.has_root;
             self.has_carriage_returns |=
                 may_want_text && memchr::memchr(b'\r', sight.text.as_bytes()).is_some();
@@ -134,14 +139,20 @@ impl<'d, 'r> Document<'d, 'r> {
                 self.parser.budget.spend(sight.text.len())?;
             }
             let start = if std::mem::take(&mut is_first) { self.declaration(sight.text) } else { Ok(0) };
-            let used = start.and_then(|start| self.content(&passage, start)).map_err(locate)?;
+            let used = start.and_then(|start| self.content(&passage, &mut tape, start)).map_err(locate)?;
             match sight.beyond {
-                Beyond::More => window.slide(used)?,
+                Beyond::More => {
+                    let Parser { scanner, spare_threads, .. } = &*self.parser;
+                    feed = feed.slide(used, || Some((spare_threads.claim()?, scanner.as_ref()?.twin())))?;
+                }
                 Beyond::Fault(error) => return Err(locate(Fault { offset: sight.text.len(), error })),
                 Beyond::Nothing => {
                     self.check_closed()
                         .map_err(|reason| locate(Fault { offset: used, error: reason.into() }))?;
-                    self.parser.spare_buffers.push(window.into_buffer());
+                    if let Feed::Here(window) = feed {
+                        self.parser.spare_buffers.push(window.into_buffer());
+                    }
+                    self.parser.spare_tapes.push(tape);
                     return Ok(());
                 }
             }
@@ -165,7 +176,7 @@ impl<'d, 'r> Document<'d, 'r> {
     /// Checks that a file or an entity that has ended closed all that it opened.
     pub fn check_closed(&self) -> Result<(), Reason> {
         match self.open[self.floor..].last() {
-            Some(open) => Err(Reason::UnclosedElement(self.parser.names[open.name].name.qualified.clone())),
+            Some(open) => Err(Reason::UnclosedElement(self.parser.names[open.name].qualified.clone())),
             None if !self.has_root => Err(Reason::NoRoot),
             None => Ok(()),
         }
@@ -173,15 +184,15 @@ impl<'d, 'r> Document<'d, 'r> {
 
     /// content ::= (CharData | element | Reference | CDSect | PI | Comment)*
     ///
-    /// Parses `passage` from offset `at`, and gives the offset reached.
-    pub fn content(&mut self, passage: &Passage, mut at: usize) -> Result<usize, Fault> {
+    /// Parses `passage` from offset `at`, and gives the offset reached. `tape` is empty, or has its tags.
+    pub fn content(&mut self, passage: &Passage, tape: &mut Tape, mut at: usize) -> Result<usize, Fault> {
         let bytes = passage.text.as_bytes();
         let mut tokens = quick_xml::Reader::from_str(passage.text);
         let config = tokens.config_mut();
         // End tags are matched here, across windows and entities.
         (config.check_end_names, config.allow_unmatched_ends, config.check_comments) = (false, true, true);
         loop {
-            at = self.plain_content(passage, at)?;
+            at = self.plain_content(passage, tape, at)?;
             let Some(&first) = bytes.get(at) else { break };
             let place = passage.place(at);
             let parsed = match first {

@@ -110,7 +110,11 @@ impl Document<'_, '_> {
 
     fn internal_entity(&mut self, text: &str, place: Place) -> Result<()> {
         self.parser.budget.spend(text.len())?;
-        self.content(&Passage::new(text, true, None, Some(place)), 0).map_err(|fault| fault.error)?;
+        let mut tape = self.parser.spare_tapes.pop().unwrap_or_default();
+        tape.clear();
+        self.content(&Passage::new(text, true, None, Some(place)), &mut tape, 0)
+            .map_err(|fault| fault.error)?;
+        self.parser.spare_tapes.push(tape);
         let in_entity = |cause: &str| cause.replacen("the file", "the entity", 1);
         self.check_closed().map_err(|reason| Error::from(reason).reworded(in_entity))
     }

@@ -7,9 +7,9 @@ use dtdsim_core::syntax::QualifiedName;
 use dtdsim_core::{Label, Result};
 use dtdsim_files::Resource;
 
-use super::names::Namespaces;
+use super::attribute::WrittenAttribute;
+use super::namespaces::Namespaces;
 use super::place::Place;
-use super::tag::WrittenAttribute;
 use crate::dtd::{AttributeKind, Dtd, has_spare_spaces, without_spare_spaces};
 
 /// Receives a document's content in order. An error ends the document, which then counts as broken.
@@ -136,45 +136,68 @@ pub struct Element<'a> {
     pub name: &'a Name,
     /// Where it starts.
     pub place: Place<'a>,
-    pub(super) tag: &'a str,
     pub(super) written: &'a [WrittenAttribute],
+    /// Where the values and the names of those are.
+    pub(super) text: &'a str,
+    pub(super) names: &'a [QualifiedName],
     pub(super) namespaces: &'a Namespaces,
     pub(super) dtd: &'a Dtd,
+    /// If not, the DTD need not be asked for any.
+    pub(super) has_defaults: bool,
 }
 
 impl Element<'_> {
     /// Its attributes, and then the DTD's defaults for the others.
     #[inline]
     pub fn attributes(&self) -> impl Iterator<Item = Attribute<'_>> {
-        let defaults = self
-            .defaults()
-            .map(|(name, value)| Attribute { name: self.namespaces.of_attribute(name), value: value.into() });
-        self.written_attributes().chain(defaults)
+        let resolved = |(name, value)| Attribute { name: self.namespaces.of_attribute(name), value };
+        self.written_values().chain(self.defaults().map(|(name, value)| (name, value.into()))).map(resolved)
+    }
+
+    /// Whether [`Element::defaults`] may give any, which is quick to tell.
+    #[inline]
+    pub fn may_have_defaults(&self) -> bool {
+        self.has_defaults
     }
 
     /// The attributes that only its DTD gives it. Every element that has one shares the same value.
     #[inline]
     pub fn defaults(&self) -> impl Iterator<Item = (&QualifiedName, &str)> {
-        let is_written = |name: &Label| self.written.iter().any(|written| written.name.qualified == *name);
-        self.dtd.defaults(&self.name.qualified).filter(move |(name, _)| !is_written(&name.qualified))
+        let is_written =
+            |name: &Label| self.written.iter().any(|written| self.name_of(written).qualified == *name);
+        let defaults = self.has_defaults.then(|| self.dtd.defaults(&self.name.qualified));
+        defaults.into_iter().flatten().filter(move |(name, _)| !is_written(&name.qualified))
     }
 
     /// The attributes in its tag.
     #[inline]
     pub fn written_attributes(&self) -> impl Iterator<Item = Attribute<'_>> {
-        self.written.iter().filter(|written| written.name.binds.is_none()).map(|written| Attribute {
-            name: self.namespaces.of_attribute(&written.name),
-            value: self.value_of(written),
+        self.written_values()
+            .map(|(name, value)| Attribute { name: self.namespaces.of_attribute(name), value })
+    }
+
+    /// The same with their names as written, which is quicker.
+    #[inline]
+    pub fn written_values(&self) -> impl Iterator<Item = (&QualifiedName, Cow<'_, str>)> {
+        self.written.iter().filter_map(|written| {
+            let name = self.name_of(written);
+            name.binds.is_none().then(|| (name, self.value_of(written)))
         })
+    }
+
+    /// The namespace URI of its attribute `name`, which is empty for none.
+    #[inline]
+    pub fn namespace_of_attribute(&self, name: &QualifiedName) -> &Label {
+        self.namespaces.uri_of_attribute(name)
     }
 
     /// Its tag's attributes and namespace declarations, in order and as a DTD sees them.
     #[inline]
     pub fn specifications(&self) -> impl Iterator<Item = Specification<'_>> {
         self.written.iter().map(|written| Specification {
-            name: &written.name,
-            value: written.value(self.tag),
-            source: written.source(self.tag),
+            name: self.name_of(written),
+            value: written.value(self.text),
+            source: written.source(self.text),
         })
     }
 
@@ -224,9 +247,18 @@ impl Element<'_> {
     }
 
     #[inline]
+    fn name_of(&self, written: &WrittenAttribute) -> &QualifiedName {
+        &self.names[written.name.index()]
+    }
+
+    #[inline(always)]
     fn value_of<'v>(&'v self, written: &'v WrittenAttribute) -> Cow<'v, str> {
-        let value = written.value(self.tag);
-        let declared = || self.dtd.attribute(&self.name.qualified, &written.name.qualified);
+        let value = written.value(self.text);
+        if written.may_have_spaces { self.by_its_type(self.name_of(written), value) } else { value.into() }
+    }
+
+    fn by_its_type<'v>(&self, name: &QualifiedName, value: &'v str) -> Cow<'v, str> {
+        let declared = || self.dtd.attribute(&self.name.qualified, &name.qualified);
         if has_spare_spaces(value)
             && declared().is_some_and(|declared| !matches!(declared.kind, AttributeKind::Text))
         {

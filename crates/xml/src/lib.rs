@@ -3,15 +3,21 @@
 //! quick-xml cuts the markup into tokens. Everything that it leaves out is here: the
 //! well-formedness rules, entities, attribute defaults, namespaces and XInclude.
 
+mod ahead;
+mod attribute;
 mod content;
 pub mod dtd;
 mod entity;
 mod event;
 mod include;
+mod lines;
 mod names;
+mod namespaces;
 mod parts;
+mod pieces;
 mod place;
 mod plain;
+mod scan;
 mod source;
 mod tag;
 #[cfg(test)]
@@ -27,7 +33,10 @@ use fearless_simd::Level;
 use rustc_hash::FxHashSet;
 
 use crate::dtd::DtdLibrary;
+use crate::names::Scope;
+use crate::scan::{Scanner, Tape};
 
+pub use ahead::SpareThreads;
 pub use event::{Aside, Attribute, Element, Handler, Name, Prolog, Specification, UNEXPANDED};
 pub use place::Place;
 pub use source::{Emitter, Source};
@@ -37,14 +46,14 @@ pub struct Parser<'r> {
     resolver: &'r Resolver,
     dtds: &'r DtdLibrary,
     sources: &'r [&'r dyn Source],
-    /// Whether a thread is free to unpack a document while it is parsed.
-    pub has_spare_thread: bool,
-    /// How many files have been begun as documents.
-    documents: u64,
-    /// The instruction set of the short cut through plain content. Tests turn that off.
-    level: Option<Level>,
+    /// Those that may read ahead in a large file.
+    pub spare_threads: SpareThreads,
+    scopes: Scope,
+    /// Tests do without it, to take the general path alone.
+    scanner: Option<Scanner>,
     names: names::Names,
     spare_buffers: Vec<Vec<u8>>,
+    spare_tapes: Vec<Tape>,
     budget: ExpansionBudget,
     /// The entities and inclusions being read, outermost first.
     nesting: Vec<Nested>,
@@ -71,14 +80,16 @@ enum Nested {
 impl<'r> Parser<'r> {
     /// A parser that finds files with `resolver` and keeps DTDs in `dtds`.
     pub fn new(resolver: &'r Resolver, dtds: &'r DtdLibrary) -> Self {
+        let names = names::Names::default();
         Self {
             resolver,
             dtds,
             sources: &[],
-            has_spare_thread: false,
-            documents: 0,
-            level: Some(Level::new()),
-            names: names::Names::default(),
+            spare_threads: SpareThreads::default(),
+            scopes: Scope::default(),
+            scanner: Some(Scanner::new(Level::new(), names.register.clone())),
+            names,
+            spare_tapes: Vec::new(),
             spare_buffers: Vec::new(),
             budget: ExpansionBudget::default(),
             nesting: Vec::new(),
@@ -111,10 +122,7 @@ impl<'r> Parser<'r> {
         self.recordings.begin_document();
         self.failures.clear();
         (self.root, self.has_loop, self.has_ended) = (None, false, false);
-        let mut stream = self.resolver.open_document(document)?;
-        if self.has_spare_thread {
-            stream = stream.unpacked_ahead()?;
-        }
+        let stream = self.resolver.open_document(document)?;
         let result = match self.sources.iter().find(|source| source.may_claim(document, stream.head())) {
             Some(&source) => self.read_as_xml_or_by(source, document, stream, handler),
             None => content::Document::new(self, document, handler, None).read(stream, true),

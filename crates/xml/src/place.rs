@@ -1,9 +1,11 @@
 //! Where in a document an event happens. Lines and columns are counted only when asked for.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use dtdsim_core::location::characters;
 use dtdsim_core::{Location, syntax};
+
+use crate::lines::LineEnds;
 
 /// A place in a document.
 #[derive(Clone, Copy)]
@@ -46,7 +48,7 @@ impl<'a> Place<'a> {
         let Some(start) = passage.start else {
             return passage.origin.as_ref().map_or(("", 0), Place::file_and_line);
         };
-        (&start.file, start.line + passage.line_at(self.offset).ends_before)
+        (&start.file, start.line + passage.line_ends_before(self.offset))
     }
 
     /// The column on that line, in characters. Places asked for in order cost one pass over the text.
@@ -73,23 +75,14 @@ pub(super) struct Passage<'a> {
     start: Option<&'a Location>,
     /// The reference that led here, if this is not the document itself.
     origin: Option<Place<'a>>,
-    /// The line last asked for, since the next question is nearly always about it or one soon after.
-    line: Cell<Option<Line>>,
-    /// Likewise the offset last asked for, and its column.
+    line_ends: OnceCell<LineEnds>,
+    /// The offset last asked for and its column, since the next question is nearly always about one soon after.
     column: Cell<Option<(usize, u64)>>,
-}
-
-#[derive(Clone, Copy)]
-struct Line {
-    ends_before: u64,
-    start: usize,
-    /// Where the next one starts, or `usize::MAX`.
-    next: usize,
 }
 
 impl<'a> Passage<'a> {
     pub fn new(text: &'a str, is_last: bool, start: Option<&'a Location>, origin: Option<Place<'a>>) -> Self {
-        Self { text, is_last, start, origin, line: Cell::default(), column: Cell::default() }
+        Self { text, is_last, start, origin, line_ends: OnceCell::new(), column: Cell::default() }
     }
 
     pub fn place(&'a self, offset: usize) -> Place<'a> {
@@ -97,28 +90,21 @@ impl<'a> Passage<'a> {
     }
 
     fn column_at(&self, offset: usize, start: &Location) -> u64 {
-        let line = self.line_at(offset);
-        let line_start = (line.start, if line.ends_before == 0 { start.column } else { 1 });
-        let on_the_way = self.column.get().filter(|(known, _)| (line.start..=offset).contains(known));
-        let (from, column) = on_the_way.unwrap_or(line_start);
-        let column = column + characters(&self.text.as_bytes()[from..offset]);
+        let on_the_way = self.column.get().filter(|&(known, _)| known <= offset);
+        let (from, column) = on_the_way.unwrap_or((0, start.column));
+        let bytes = self.text.as_bytes();
+        let is_within_crlf = bytes[..offset].ends_with(b"\r") && bytes[offset..].starts_with(b"\n");
+        let passed = &bytes[from..(offset - usize::from(is_within_crlf)).max(from)];
+        let column = match memchr::memrchr2(b'\n', b'\r', passed) {
+            Some(line_end) => 1 + characters(&bytes[from + line_end + 1..offset]),
+            None => column + characters(&bytes[from..offset]),
+        };
         self.column.set(Some((offset, column)));
         column
     }
 
-    fn line_at(&self, offset: usize) -> Line {
-        let line_from = |start: usize, ends_before| {
-            let rest = &self.text.as_bytes()[start..];
-            let end = memchr::memchr2(b'\n', b'\r', rest);
-            let next =
-                end.map_or(usize::MAX, |end| start + end + 1 + usize::from(rest[end..].starts_with(b"\r\n")));
-            Line { ends_before, start, next }
-        };
-        let mut line = self.line.get().filter(|line| line.start <= offset).unwrap_or_else(|| line_from(0, 0));
-        while line.next <= offset {
-            line = line_from(line.next, line.ends_before + 1);
-        }
-        self.line.set(Some(line));
-        line
+    #[inline]
+    fn line_ends_before(&self, offset: usize) -> u64 {
+        if offset == 0 { 0 } else { self.line_ends.get_or_init(|| LineEnds::of(self.text)).before(offset) }
     }
 }

@@ -7,11 +7,12 @@ use dtdsim_core::syntax::QualifiedName;
 use dtdsim_core::{ErrorKind, Label, Location, Reason, Result, limits};
 use dtdsim_files::{Resolver, Resource, Stream};
 
+use crate::attribute::WrittenAttribute;
 use crate::content::Document;
 use crate::dtd::{Dtd, DtdLibrary, DtdPolicy};
-use crate::names::Namespaces;
+use crate::names::NameId;
+use crate::namespaces::Namespaces;
 use crate::place::Passage;
-use crate::tag::WrittenAttribute;
 use crate::{Aside, Element, Handler, Parser, Prolog};
 
 /// A format of documents. It is offered only the files that are not well-formed XML.
@@ -86,16 +87,29 @@ pub struct Emitter<'e> {
     /// For each open element, the mark of the namespaces outside it.
     open: Vec<usize>,
     attributes: Vec<WrittenAttribute>,
-    /// Their values, end to end.
+    /// Their names, and their values end to end.
+    names: Vec<QualifiedName>,
     values: String,
     root: Option<Label>,
 }
 
 impl<'e> Emitter<'e> {
     fn new(file: &'e Resource, handler: &'e mut dyn Handler, cancellation: &'e Cancellation) -> Self {
-        let (no_dtd, namespaces, open, attributes, values, root) = Default::default();
+        let (no_dtd, namespaces, open, attributes, names, values, root) = Default::default();
         let location = Location::new(file.path(), 0, 0);
-        Self { file, handler, cancellation, location, no_dtd, namespaces, open, attributes, values, root }
+        Self {
+            file,
+            handler,
+            cancellation,
+            location,
+            no_dtd,
+            namespaces,
+            open,
+            attributes,
+            names,
+            values,
+            root,
+        }
     }
 
     /// The switch that a source checks while it works.
@@ -119,6 +133,7 @@ impl<'e> Emitter<'e> {
         }
         self.open.push(self.namespaces.mark());
         self.attributes.clear();
+        self.names.clear();
         self.values.clear();
         let attributes =
             Vec::from_iter(attributes.into_iter().map(|(name, value)| (QualifiedName::new(name), value)));
@@ -128,17 +143,22 @@ impl<'e> Emitter<'e> {
         for (name, value) in attributes {
             let (name, start) = (self.whole_if_unbound(name), self.values.len());
             self.values.push_str(value);
-            self.attributes.push(WrittenAttribute::plain(name.into(), start..self.values.len()));
+            self.attributes.push(WrittenAttribute::plain(
+                NameId::added(&mut self.names, name),
+                start..self.values.len(),
+            ));
         }
         let name = self.whole_if_unbound(QualifiedName::new(name));
         let passage = Passage::new("", true, Some(&self.location), None);
         let element = Element {
             name: &self.namespaces.of_element(&name),
             place: passage.place(0),
-            tag: &self.values,
             written: &self.attributes,
+            text: &self.values,
+            names: &self.names,
             namespaces: &self.namespaces,
             dtd: &self.no_dtd,
+            has_defaults: false,
         };
         if self.root.is_none() {
             self.root = Some(name.qualified);

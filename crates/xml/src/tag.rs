@@ -1,50 +1,16 @@
 //! Start and end tags, with their attributes.
 
-use std::ops::Range;
-use std::rc::Rc;
-
-use dtdsim_core::syntax::{self, Fault, QualifiedName};
+use dtdsim_core::syntax::{self, Fault};
 use dtdsim_core::{Error, Reason, Result, limits};
 use quick_xml::events::BytesStart;
 use quick_xml::events::attributes::AttrError;
 
+use super::attribute::{WrittenAttribute, repeated};
 use super::content::{Document, OpenElement};
 use super::event::{Element, Prolog};
 use super::include::{Directive, start_with_base};
-use super::names::NameId;
+use super::names::{ElementName, NameId};
 use super::place::Place;
-
-/// An attribute as a start tag has it.
-#[derive(Clone)]
-pub struct WrittenAttribute {
-    pub name: Rc<QualifiedName>,
-    /// Where its value lies, counted from the `<` of the tag.
-    span: Range<usize>,
-    /// Its value, where that is not just what is written.
-    normalised: Option<String>,
-}
-
-impl WrittenAttribute {
-    #[inline(always)]
-    pub fn plain(name: Rc<QualifiedName>, span: Range<usize>) -> Self {
-        Self { name, span, normalised: None }
-    }
-
-    /// One that is not in the tag's text.
-    pub fn added(name: QualifiedName, value: String) -> Self {
-        Self { name: name.into(), span: 0..0, normalised: Some(value) }
-    }
-
-    #[inline]
-    pub fn value<'v>(&'v self, tag: &'v str) -> &'v str {
-        self.normalised.as_deref().unwrap_or_else(|| self.source(tag))
-    }
-
-    #[inline]
-    pub fn source<'t>(&self, tag: &'t str) -> &'t str {
-        &tag[self.span.clone()]
-    }
-}
 
 impl Document<'_, '_> {
     /// STag ::= '<' Name (S Attribute)* S? '>'
@@ -52,80 +18,114 @@ impl Document<'_, '_> {
         let written = tag.name().0;
         let name = self.parser.names.get(written).ok_or_else(|| bad_element_name(written))?;
         if self.open.is_empty() {
-            self.parser.root.get_or_insert(self.parser.names[name].name.qualified.clone());
+            self.parser.root.get_or_insert(self.parser.names[name].qualified.clone());
             if std::mem::replace(&mut self.has_root, true) {
                 return Err(Error::from(Reason::SecondRoot).into());
             }
         }
-        self.read_attributes(tag).map_err(|fault| fault.after("<".len()))?;
-        self.open_element(name, place).map_err(|fault| Fault { offset: fault.offset - place.offset, ..fault })
+        let mut attributes = std::mem::take(&mut self.attributes);
+        self.read_attributes(tag, place, &mut attributes).map_err(|fault| fault.after("<".len()))?;
+        if let Some(again) = repeated(&attributes) {
+            let error = Reason::RepeatedAttribute(self.parser.names[again.name].qualified.clone()).into();
+            return Err(Fault { offset: again.span.start - place.offset, error });
+        }
+        self.open_any_element(name, &attributes, place)?;
+        self.attributes = attributes;
+        Ok(())
     }
 
-    /// Starts the element at `place`, whose attributes have been read. A fault's offset is in the passage.
+    /// Starts the element at `place`, which takes little if its name was ordinary here before.
     #[inline(always)]
-    pub fn open_element(&mut self, id: NameId, place: Place) -> Result<(), Fault> {
-        let located = |error| Fault { offset: place.offset, error };
+    pub fn open_element(
+        &mut self,
+        id: NameId,
+        written: &[WrittenAttribute],
+        may_declare: bool,
+        place: Place,
+    ) -> Result<()> {
+        let ElementName { ref name, ordinary_in, has_defaults } = self.parser.names.elements[id.index()];
+        if may_declare || ordinary_in != self.scope || self.open.len() >= limits::DEPTH {
+            return self.open_any_element(id, written, place);
+        }
+        let namespaces = &self.namespaces;
+        self.open.push(OpenElement { name: id, namespaces_mark: namespaces.mark(), outer_scope: self.scope });
+        let (text, names) = (place.passage.text, &self.parser.names.table[..]);
+        self.handler.start(&Element {
+            name,
+            place,
+            written,
+            text,
+            names,
+            namespaces,
+            dtd: &self.dtd,
+            has_defaults,
+        })
+    }
+
+    #[inline(never)]
+    fn open_any_element(&mut self, id: NameId, written: &[WrittenAttribute], place: Place) -> Result<()> {
         if self.open.len() >= limits::DEPTH {
-            return Err(located(Reason::TooDeep.into()));
+            return Err(Reason::TooDeep.into());
         }
-        if self.attributes.len() > 1
-            && let Some(again) = repeated(&self.attributes)
-        {
-            let error = Reason::RepeatedAttribute(again.name.qualified.clone()).into();
-            return Err(Fault { offset: place.offset + again.span.start, error });
-        }
-        self.open.push(OpenElement { name: id, namespaces_mark: self.namespaces.mark() });
-        if self.parser.names[id].binds_nothing_in != self.number {
-            self.bind_defaults(id).map_err(located)?;
-        }
-        let tag = place.rest();
-        for attribute in &self.attributes {
-            if let Some(prefix) = &attribute.name.binds {
-                self.namespaces.bind_written(prefix, attribute.value(tag));
-            }
-        }
-        self.parser.names.resolve_element(id, &self.namespaces);
-        let (name, namespaces) = (&self.parser.names[id].of_element, &self.namespaces);
-        let element = Element { name, place, tag, written: &self.attributes, namespaces, dtd: &self.dtd };
-        if self.open.len() == 1 {
+        let (text, namespaces_mark) = (place.passage.text, self.namespaces.mark());
+        self.open.push(OpenElement { name: id, namespaces_mark, outer_scope: self.scope });
+        let is_root = self.open.len() == 1;
+        self.bind_namespaces(id, written, text)?;
+
+        let (names, namespaces) = (&self.parser.names.table[..], &self.namespaces);
+        let name = &namespaces.of_element(&names[id.index()]);
+        let has_defaults = self.dtd.defaults(&name.qualified).next().is_some();
+        let element = Element { name, place, written, text, names, namespaces, dtd: &self.dtd, has_defaults };
+        if is_root {
             if self.origin.is_none() {
                 let (document, xml_models, is_standalone) = (self.file, &self.xml_models, self.is_standalone);
                 let prolog = Prolog { document, dtd: &self.dtd, xml_models, root: &element, is_standalone };
-                self.handler.prolog(&prolog).map_err(located)?;
+                self.handler.prolog(&prolog)?;
             }
             (self.wants_text, self.wants_asides) = (self.handler.wants_text(), self.handler.wants_asides());
         }
-        match self.inclusions.enter(&element, self.open.len()) {
-            Directive::Pass => match &self.root_base {
-                Some(base) if self.open.len() == 1 => start_with_base(self.handler, &element, base),
+        let directive = self.inclusions.enter(&element, self.open.len());
+        if matches!(directive, Directive::None) && namespaces.mark() == namespaces_mark {
+            self.parser.names.elements[id.index()] =
+                ElementName { name: name.clone(), ordinary_in: self.scope, has_defaults };
+        } else {
+            self.scope = self.parser.scopes.fresh();
+        }
+        match directive {
+            Directive::None | Directive::Pass => match &self.root_base {
+                Some(base) if is_root => start_with_base(self.handler, &element, base),
                 _ => self.handler.start(&element),
             },
             Directive::Defer(request) => self.handler.start(&element).and_then(|()| self.defer(&request)),
             Directive::Hide => Ok(()),
             Directive::Include(request) => self.include(&request, place),
         }
-        .map_err(located)
     }
 
-    /// Applies the namespace declarations that the DTD gives an element.
-    #[cold]
-    fn bind_defaults(&mut self, id: NameId) -> Result<()> {
-        let (known, mut has_any) = (&mut self.parser.names[id], false);
-        for bindings in self.dtd.bindings(&known.name.qualified) {
+    /// Applies the namespace declarations that the DTD gives an element, and then its own.
+    fn bind_namespaces(&mut self, id: NameId, written: &[WrittenAttribute], text: &str) -> Result<()> {
+        let names = &self.parser.names;
+        for bindings in self.dtd.bindings(&names[id].qualified) {
             self.parser.budget.spend(bindings.len())?;
             bindings.iter().for_each(|(prefix, uri)| self.namespaces.bind(prefix, uri.clone()));
-            has_any = true;
         }
-        if !has_any {
-            known.binds_nothing_in = self.number;
+        for attribute in written {
+            if let Some(prefix) = &names[attribute.name].binds {
+                self.namespaces.bind_written(prefix, attribute.value(text));
+            }
         }
         Ok(())
     }
 
     /// Attribute ::= Name S? '=' S? AttValue
-    fn read_attributes(&mut self, tag: &BytesStart) -> Result<(), Fault> {
+    fn read_attributes(
+        &mut self,
+        tag: &BytesStart,
+        place: Place,
+        attributes: &mut Vec<WrittenAttribute>,
+    ) -> Result<(), Fault> {
         let offset_of = |part: &str| part.as_ptr() as usize - tag.as_ptr() as usize;
-        self.attributes.clear();
+        attributes.clear();
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute.map_err(bad_attribute)?;
             let (key, value) = (attribute.key.0, &*attribute.value);
@@ -133,16 +133,16 @@ impl Document<'_, '_> {
             if !syntax::is_space(tag.as_bytes()[at - 1].into()) {
                 return Err(Fault::new(at, "attributes need a space between them"));
             }
-            let id = self.parser.names.get(key);
-            let id = id.ok_or_else(|| Fault::new(at, format!("`{key:.40}` is no attribute name")))?;
+            let name = self.parser.names.get(key);
+            let name = name.ok_or_else(|| Fault::new(at, format!("`{key:.40}` is no attribute name")))?;
             let normalised =
                 value.contains(['&', '<', '\t', '\n', '\r']).then(|| self.attribute_value(value));
             let normalised = normalised.transpose().map_err(|error| Fault { offset: start, error })?;
-            let span = "<".len() + start.."<".len() + start + value.len();
-            self.attributes.push(WrittenAttribute {
-                name: self.parser.names[id].name.clone(),
-                span,
-                normalised,
+            let in_passage = place.offset + "<".len() + start;
+            let span = in_passage..in_passage + value.len();
+            attributes.push(WrittenAttribute {
+                normalised: normalised.map(Into::into),
+                ..WrittenAttribute::plain(name, span)
             });
         }
         Ok(())
@@ -150,10 +150,7 @@ impl Document<'_, '_> {
 
     /// ETag ::= '</' Name S? '>'
     pub fn end_tag(&mut self, name: &str) -> Result<()> {
-        let cause = match self.open[self.floor..]
-            .last()
-            .map(|open| &self.parser.names[open.name].name.qualified)
-        {
+        let cause = match self.open[self.floor..].last().map(|open| &self.parser.names[open.name].qualified) {
             Some(open) if open.as_str() == name => return self.close(),
             Some(open) => return Err(Reason::MismatchedTag { open: open.clone(), found: name.into() }.into()),
             None if self.floor > 0 => {
@@ -167,29 +164,23 @@ impl Document<'_, '_> {
     /// Ends the innermost element.
     #[inline(always)]
     pub fn close(&mut self) -> Result<()> {
-        let was_passed = match self.inclusions.leave(self.open.len()) {
-            Ok(was_passed) => was_passed,
-            Err(_) if self.handler.ignores_content() => false,
-            Err(failure) => self.parser.survive(failure).map(|()| false)?,
-        };
-        if let Some(open) = self.open.pop() {
-            self.namespaces.restore(open.namespaces_mark);
+        match self.open.pop() {
+            Some(open) if open.outer_scope != self.scope => self.close_scope(&open),
+            _ => self.handler.end(),
         }
-        if was_passed { self.handler.end() } else { Ok(()) }
     }
-}
 
-/// The first attribute whose name an earlier one has. A parser has one copy of each name.
-fn repeated(attributes: &[WrittenAttribute]) -> Option<&WrittenAttribute> {
-    if attributes.len() > 16 {
-        let mut seen = rustc_hash::FxHashSet::default();
-        return attributes.iter().find(|attribute| !seen.insert(&attribute.name.qualified));
+    #[inline(never)]
+    fn close_scope(&mut self, closed: &OpenElement) -> Result<()> {
+        self.scope = closed.outer_scope;
+        self.namespaces.restore(closed.namespaces_mark);
+        match self.inclusions.leave(self.open.len() + 1) {
+            Ok(true) => self.handler.end(),
+            Ok(false) => Ok(()),
+            Err(_) if self.handler.ignores_content() => Ok(()),
+            Err(failure) => self.parser.survive(failure),
+        }
     }
-    let mut numbered = attributes.iter().enumerate().skip(1);
-    let is_repeat = |&(index, attribute): &(usize, &WrittenAttribute)| {
-        attributes[..index].iter().any(|earlier| Rc::ptr_eq(&earlier.name, &attribute.name))
-    };
-    numbered.find(is_repeat).map(|(_, attribute)| attribute)
 }
 
 #[cold]

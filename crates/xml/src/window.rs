@@ -25,6 +25,7 @@ pub struct Sight<'w> {
 }
 
 /// What follows the text in sight.
+#[derive(Clone)]
 pub enum Beyond {
     More,
     Nothing,
@@ -82,16 +83,27 @@ impl Window {
 
     /// Moves past the `used` bytes, and widens if the piece of markup that is left fills much of the window.
     pub fn slide(&mut self, used: usize) -> Result<()> {
-        self.start.advance(&self.buffer[..used]);
-        self.buffer.copy_within(used..self.filled, 0);
-        self.filled -= used;
-        if self.filled >= limits::MARKUP_BYTES {
-            let cause = "this tag, comment or CDATA section does not end within the limit of 256 MB";
-            return Err(Error::limit(cause).at(self.start.clone()));
-        }
+        self.pass(used);
+        check_markup_len(self.filled, &self.start)?;
         if self.filled > self.buffer.len() / 2 {
             self.buffer.resize((2 * self.buffer.len()).min(limits::MARKUP_BYTES), 0);
         }
         Ok(())
     }
+
+    /// Moves past the `used` bytes.
+    pub fn pass(&mut self, used: usize) {
+        self.start.advance(&self.buffer[..used]);
+        self.buffer.copy_within(used..self.filled, 0);
+        self.filled -= used;
+    }
+}
+
+/// Checks a piece of markup at `start` that has not ended after `len` bytes.
+pub fn check_markup_len(len: usize, start: &Location) -> Result<()> {
+    if len >= limits::MARKUP_BYTES {
+        let cause = "this tag, comment or CDATA section does not end within the limit of 256 MB";
+        return Err(Error::limit(cause).at(start.clone()));
+    }
+    Ok(())
 }

@@ -1,5 +1,7 @@
 //! Counting the transitions of one document, at one hash look-up a node.
 
+use std::hash::{Hash, Hasher};
+
 use dtdsim_core::Label;
 use dtdsim_core::memo::Memo;
 use dtdsim_read::view::TextLeaf;
@@ -13,7 +15,7 @@ use crate::counts::{Counts, Declaration, Position, State, Transition, add_to};
 pub struct Counter {
     slots: Vec<Slot>,
     slot_ids: FxHashMap<(State, Option<Position>), u32>,
-    hops: Memo<(u32, Position), Hop>,
+    hops: Memo<Departure, Hop>,
     transitions: Vec<Transition>,
     /// For each transition, how often this document took it.
     counts: Vec<u64>,
@@ -32,6 +34,17 @@ struct Slot {
     position: Option<Position>,
     /// The transition that ends the parent here.
     end: u32,
+}
+
+/// A slot, and the child that comes next.
+#[derive(Clone, PartialEq, Eq)]
+struct Departure(u32, Position);
+
+/// Without the child's placement, which the rest nearly always decides. A look-up need not wait for it then.
+impl Hash for Departure {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.0, &self.1.child.label).hash(state);
+    }
 }
 
 /// What one more child does.
@@ -70,15 +83,15 @@ impl Counter {
         self.nodes += 1;
         let Placement { declaration, occurrence } = placement;
         let Some(&(slot, _)) = self.open.last() else {
-            return self.open_root(position(label, placement).child, line);
+            return self.open_root(label, declaration, line);
         };
-        let is_key = |(own_slot, own): &(u32, Position)| {
+        let is_key = |Departure(own_slot, own): &Departure| {
             (*own_slot, own.child.declaration.0, own.occurrence) == (slot, declaration, occurrence)
                 && own.child.label == *label
         };
-        let hop = match self.hops.recent(&(slot, label, declaration, occurrence), is_key) {
+        let hop = match self.hops.recent(&(slot, label), is_key) {
             Some(&hop) => hop,
-            None => self.hop(slot, label, placement),
+            None => self.hop(slot, label, declaration, occurrence),
         };
         self.take(hop.transition, line);
         self.open.last_mut().into_iter().for_each(|(slot, _)| *slot = hop.next);
@@ -135,19 +148,20 @@ impl Counter {
     }
 
     #[cold]
-    fn open_root(&mut self, root: State, line: u64) {
+    fn open_root(&mut self, label: &Label, declaration: u64, line: u64) {
+        let root = state(label, declaration);
         add_to(&mut self.roots, &root, 1);
         let slot = self.slot(root, None);
         self.open.push((slot, line));
     }
 
     #[cold]
-    fn hop(&mut self, slot: u32, label: &Label, placement: Placement) -> Hop {
-        let key = (slot, position(label, placement));
+    fn hop(&mut self, slot: u32, label: &Label, declaration: u64, occurrence: u64) -> Hop {
+        let key = Departure(slot, Position { child: state(label, declaration), occurrence });
         self.hops.get(&key).copied().unwrap_or_else(|| self.learn_hop(&key))
     }
 
-    fn learn_hop(&mut self, key @ (slot, to): &(u32, Position)) -> Hop {
+    fn learn_hop(&mut self, key @ Departure(slot, to): &Departure) -> Hop {
         let Slot { parent, position: from, .. } = self.slots[*slot as usize].clone();
         let transition = self.number(Transition { parent: parent.clone(), from, to: Some(to.clone()) });
         let (next, inside) = (self.slot(parent, Some(to.clone())), self.slot(to.child.clone(), None));
@@ -175,6 +189,6 @@ impl Counter {
     }
 }
 
-fn position(label: &Label, Placement { declaration, occurrence }: Placement) -> Position {
-    Position { child: State { label: label.clone(), declaration: Declaration(declaration) }, occurrence }
+fn state(label: &Label, declaration: u64) -> State {
+    State { label: label.clone(), declaration: Declaration(declaration) }
 }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::samples::Samples;
 use super::selector::{Selecting, Selector};
 use super::{Sampling, Wants};
-use crate::inventory::Fields;
+use crate::inventory::Notes;
 
 /// The details of one document.
 #[derive(Default)]
@@ -21,7 +21,7 @@ pub struct Details {
     /// The value to group it by.
     pub selected: Option<String>,
     pub samples: Samples,
-    pub fields: Fields,
+    pub fields: Notes,
     /// Its elements as written, whatever the view.
     pub written: FxHashSet<Name>,
 }
@@ -40,7 +40,9 @@ impl Details {
 /// A schema may hold tags back from the counter, so the details of finished records wait here for their counts.
 pub struct Recorder<'r> {
     wants: Wants,
+    /// Whether it wants the format of some leaves, and whether of all.
     wants_formats: bool,
+    lists_formats: bool,
     by_record: bool,
     selecting: Option<Selecting<'r>>,
     pub path: Arc<str>,
@@ -56,8 +58,9 @@ pub struct Recorder<'r> {
 /// The innermost open node, while it has no child.
 #[derive(Default)]
 struct Leaf {
-    /// `None` if there is none, or formats are not wanted.
+    /// `None` if there is none, or its format is not wanted.
     label: Option<Label>,
+    is_sampled: bool,
     line: u64,
     /// Its text, from the first character that is not blank.
     text: String,
@@ -68,9 +71,21 @@ impl<'r> Recorder<'r> {
     pub fn new(wants: Wants, by_record: bool, selector: Option<&'r Selector>) -> Self {
         let (path, depth, leaf, current, waiting, spare) = Default::default();
         let selecting = selector.map(|selector| Selecting::new(selector, by_record));
-        let wants_formats = wants.samples == Sampling::AttributesAndText
-            || wants.fields.is_some_and(|listing| listing.formats);
-        Self { wants, wants_formats, by_record, selecting, path, depth, leaf, current, waiting, spare }
+        let lists_formats = wants.fields.is_some_and(|listing| listing.formats);
+        let wants_formats = lists_formats || wants.samples == Sampling::AttributesAndText;
+        Self {
+            wants,
+            wants_formats,
+            lists_formats,
+            by_record,
+            selecting,
+            path,
+            depth,
+            leaf,
+            current,
+            waiting,
+            spare,
+        }
     }
 
     /// Whether it needs to hear of tags at all.
@@ -94,22 +109,28 @@ impl<'r> Recorder<'r> {
     }
 
     /// An element starts, which is a `node` unless the view drops it.
-    #[inline]
+    #[inline(always)]
     pub fn start(&mut self, element: &Element, node: Option<&Label>, line: u64) {
         if let Some(label) = node {
             if self.depth == 0 {
                 self.open_tree(label, line);
             }
             self.depth += 1;
+            let is_sampled = match self.wants.samples {
+                Sampling::AttributesAndText => self.current.samples.meet_tag(label, element, line),
+                Sampling::Attributes if element.has_specifications() => {
+                    self.current.samples.meet_tag(label, element, line);
+                    false
+                }
+                _ => false,
+            };
             if self.wants_formats {
-                (self.leaf.label, self.leaf.line, self.leaf.is_long) = (Some(label.clone()), line, false);
+                self.leaf.label = (is_sampled || self.lists_formats).then(|| label.clone());
+                (self.leaf.is_sampled, self.leaf.line, self.leaf.is_long) = (is_sampled, line, false);
                 self.leaf.text.clear();
             }
-            if self.wants.samples != Sampling::None {
-                self.current.samples.meet_tag(label, element, line);
-            }
             if let Some(listing) = self.wants.fields {
-                self.current.fields.meet_tag(label, element, listing, &self.path, line);
+                self.current.fields.meet_tag(label, element, listing, line);
             }
         }
         if self.wants.declared && !self.current.written.contains(element.name) {
@@ -120,6 +141,7 @@ impl<'r> Recorder<'r> {
         }
     }
 
+    #[inline(never)]
     fn open_tree(&mut self, label: &Label, line: u64) {
         if self.by_record {
             if self.current.opening.is_some() {
@@ -133,7 +155,7 @@ impl<'r> Recorder<'r> {
     }
 
     /// The innermost open element ends.
-    #[inline]
+    #[inline(always)]
     pub fn end(&mut self, is_node: bool) {
         if let Some(selecting) = &mut self.selecting {
             selecting.end();
@@ -144,14 +166,15 @@ impl<'r> Recorder<'r> {
         }
     }
 
+    #[inline(never)]
     fn close_leaf(&mut self, label: &Label) {
-        let Leaf { line, ref text, is_long, .. } = self.leaf;
-        let format = || if is_long { Format::TEXT } else { Format::of(text) };
-        if self.wants.samples == Sampling::AttributesAndText && (is_long || !text.is_empty()) {
+        let Leaf { line, ref text, is_long, is_sampled, .. } = self.leaf;
+        let format = if is_long { Format::TEXT } else { Format::of(text) };
+        if is_sampled && (is_long || !text.is_empty()) {
             self.current.samples.meet_leaf(label, format, line);
         }
         if let Some(listing) = self.wants.fields.filter(|listing| listing.formats) {
-            self.current.fields.meet_leaf(label, format(), listing, &self.path, line);
+            self.current.fields.meet_leaf(label, format, listing, line);
         }
     }
 

@@ -13,7 +13,7 @@ use super::details::Details;
 use super::{Sampling, Wants};
 use crate::choice::{Choice, Made, NOTHING, Occasion};
 use crate::counts::{Counts, Transition};
-use crate::inventory::Fields;
+use crate::inventory::Notes;
 
 /// A file or, under `--root`, one record of a file.
 pub struct CountedDocument<'c> {
@@ -96,7 +96,7 @@ impl<'c> CountedDocument<'c> {
         self.details.selected.as_deref()
     }
 
-    pub(crate) fn fields(&self) -> &'c Fields {
+    pub(crate) fn fields(&self) -> &'c Notes {
         &self.details.fields
     }
 

@@ -148,6 +148,14 @@ impl<'r> Counting<'r> {
 }
 
 impl Tallying<'_> {
+    /// Counts the leaf for the text that a node's tag ends, if there is one.
+    #[inline(always)]
+    fn count_text(&mut self, viewer: &mut Viewer) {
+        if let Some(leaf) = viewer.take_text() {
+            self.counter.text(&leaf);
+        }
+    }
+
     /// A node is about to start. If that starts another record, the one before it is complete.
     #[inline(always)]
     fn before_node(&mut self, file: &Resource, earlier: Sink) {
@@ -175,6 +183,32 @@ struct Reading<'a, 'r> {
 }
 
 impl Reading<'_, '_> {
+    /// An element starts that is no node, or whose placement is not known yet.
+    #[inline(never)]
+    fn start_uncounted(&mut self, element: &Element, is_node: bool, is_placed: bool) {
+        let Counting { viewer, tallying, has_details, .. } = &mut *self.counting;
+        let mut token = Token::default();
+        if is_node {
+            let line = if viewer.wants_lines { element.line() } else { 0 };
+            token = Token { text: viewer.take_text(), node: Some((viewer.label(element).clone(), line)) };
+        }
+        if *has_details {
+            let (label, line) = token.node.as_ref().map(|(label, line)| (label, *line)).unzip();
+            tallying.recorder.start(element, label, line.unwrap_or(0));
+        }
+        if !is_placed {
+            self.hold(Event::Start(token, Placement::default()));
+        }
+    }
+
+    #[cold]
+    fn hold_end(&mut self, is_node: bool) {
+        let Counting { viewer, tallying, .. } = &mut *self.counting;
+        let token =
+            is_node.then(|| Token { text: viewer.take_text(), node: Some((tallying.root.clone(), 0)) });
+        self.hold(Event::End(token.unwrap_or_default()));
+    }
+
     /// Keeps a tag until the schema knows the placements up to it.
     #[cold]
     fn hold(&mut self, event: Event<Token>) {
@@ -209,28 +243,20 @@ impl Handler for Reading<'_, '_> {
     fn start(&mut self, element: &Element) -> Result<()> {
         let Counting { viewer, typing, tallying, has_details, .. } = &mut *self.counting;
         let is_node = viewer.enter(element);
-        let placement = typing.place(element)?;
-        if !is_node {
-            if *has_details {
-                tallying.recorder.start(element, None, 0);
+        // Copying the placement whole, as `?` would, stalls the processor on the two writes that made it.
+        let placement = match typing.place(element) {
+            Ok(Some(Placement { declaration, occurrence })) if is_node => {
+                Placement { declaration, occurrence }
             }
-            if placement.is_none() {
-                self.hold(Event::Start(Token::default(), Placement::default()));
+            placed => {
+                return placed.map(|placement| self.start_uncounted(element, is_node, placement.is_some()));
             }
-            return Ok(());
-        }
-        let (text, line) = (viewer.take_text(), if viewer.wants_lines { element.line() } else { 0 });
+        };
+        let line = if viewer.wants_lines { element.line() } else { 0 };
+        tallying.count_text(viewer);
         let label = viewer.label(element);
         if *has_details {
             tallying.recorder.start(element, Some(label), line);
-        }
-        let Some(placement) = placement else {
-            let token = Token { text, node: Some((label.clone(), line)) };
-            self.hold(Event::Start(token, Placement::default()));
-            return Ok(());
-        };
-        if let Some(leaf) = text {
-            tallying.counter.text(&leaf);
         }
         tallying.before_node(self.file, self.earlier);
         tallying.counter.open(label, placement, line);
@@ -244,13 +270,9 @@ impl Handler for Reading<'_, '_> {
             tallying.recorder.end(is_node);
         }
         if !typing.close() {
-            let token =
-                is_node.then(|| Token { text: viewer.take_text(), node: Some((tallying.root.clone(), 0)) });
-            self.hold(Event::End(token.unwrap_or_default()));
+            self.hold_end(is_node);
         } else if is_node {
-            if let Some(leaf) = viewer.take_text() {
-                tallying.counter.text(&leaf);
-            }
+            tallying.count_text(viewer);
             tallying.counter.close();
         }
         Ok(())

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use dtdsim_core::Label;
 use dtdsim_core::format::Format;
-use dtdsim_xml::{Attribute, Element};
-use rustc_hash::FxHashMap;
+use dtdsim_core::memo::Memo;
+use dtdsim_xml::Element;
 
 use crate::bounded::shortened;
 use crate::choice::{Choice, Made, Occasion};
@@ -16,10 +16,20 @@ pub const SAMPLED: u8 = 4;
 /// For each element of a document, its first few start tags with attributes, and its first few texts.
 #[derive(Default)]
 pub struct Samples {
-    tags_seen: FxHashMap<Label, u8>,
-    texts_seen: FxHashMap<Label, u8>,
+    /// Each element's place in `uses`, which it keeps from one document to the next.
+    numbers: Memo<Label, u32>,
+    uses: Vec<Uses>,
+    document: u64,
     samples: Vec<Sample>,
     values: String,
+}
+
+/// How many tags and texts of one element have been taken from a document.
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    document: u64,
+    tags: u8,
+    texts: u8,
 }
 
 struct Sample {
@@ -32,33 +42,51 @@ struct Sample {
 
 impl Samples {
     pub fn clear(&mut self) {
-        self.tags_seen.clear();
-        self.texts_seen.clear();
+        self.document += 1;
         self.samples.clear();
         self.values.clear();
     }
 
+    /// An element starts. Says whether its text is still wanted.
     #[inline]
-    pub fn meet_tag(&mut self, label: &Label, element: &Element, line: u64) {
-        if element.has_specifications() && is_wanted(&mut self.tags_seen, label) {
+    pub fn meet_tag(&mut self, label: &Label, element: &Element, line: u64) -> bool {
+        let uses = self.uses_of(label);
+        let wants_text = uses.texts < SAMPLED;
+        if uses.tags < SAMPLED && element.has_specifications() {
+            uses.tags += 1;
             self.take_attributes(label, element, line);
         }
+        wants_text
     }
 
+    #[inline(always)]
+    fn uses_of(&mut self, label: &Label) -> &mut Uses {
+        let add = |_: &Label| {
+            self.uses.push(Uses::default());
+            self.uses.len() as u32 - 1
+        };
+        let number = self.numbers.get_or_learn(label, |known| known == label, || label.clone(), add);
+        let uses = &mut self.uses[number as usize];
+        if uses.document != self.document {
+            *uses = Uses { document: self.document, ..Uses::default() };
+        }
+        uses
+    }
+
+    #[inline(never)]
     fn take_attributes(&mut self, label: &Label, element: &Element, line: u64) {
-        for Attribute { name, value } in element.written_attributes() {
+        for (name, value) in element.written_values() {
             let start = self.values.len();
             self.values.push_str(&shortened(&value));
-            let attribute = Some((name.qualified, start..self.values.len()));
+            let attribute = Some((name.qualified.clone(), start..self.values.len()));
             self.samples.push(Sample { element: label.clone(), attribute, format: Format::of(&value), line });
         }
     }
 
-    /// A childless element ends, with some text that is not blank.
-    pub fn meet_leaf(&mut self, label: &Label, format: impl FnOnce() -> Format, line: u64) {
-        if is_wanted(&mut self.texts_seen, label) {
-            self.samples.push(Sample { element: label.clone(), attribute: None, format: format(), line });
-        }
+    /// A childless element whose text was wanted ends, with some that is not blank.
+    pub fn meet_leaf(&mut self, label: &Label, format: Format, line: u64) {
+        self.uses_of(label).texts += 1;
+        self.samples.push(Sample { element: label.clone(), attribute: None, format, line });
     }
 
     /// Tells `visit` each choice that they show, perhaps more than once.
@@ -74,16 +102,4 @@ impl Samples {
             }
         }
     }
-}
-
-/// Counts one more use of `label`, unless it has had its share.
-#[inline]
-fn is_wanted(seen: &mut FxHashMap<Label, u8>, label: &Label) -> bool {
-    let Some(uses) = seen.get_mut(label) else {
-        seen.insert(label.clone(), 1);
-        return true;
-    };
-    let is_wanted = *uses < SAMPLED;
-    *uses += u8::from(is_wanted);
-    is_wanted
 }

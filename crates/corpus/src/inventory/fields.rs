@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use dtdsim_core::Label;
 use dtdsim_core::format::Format;
-use dtdsim_xml::{Attribute, Element};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::notes::{Notes, Seen};
 use super::{Count, add, subtract};
-use crate::bounded::{Bounded, in_order, shortened};
+use crate::bounded::{Bounded, in_order};
 
 /// A place for a value: an attribute of some element, or that element itself.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ pub struct FieldUse {
     pub formats: Bounded<Format, Count>,
 }
 
-/// The fields of a document or a collection.
+/// The fields of a collection.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Fields {
     /// How each is used.
@@ -65,51 +65,23 @@ pub struct Listing {
 }
 
 impl Fields {
-    /// Counts a start tag, in the fields of a single document.
-    pub(crate) fn meet_tag(
-        &mut self,
-        label: &Label,
-        element: &Element,
-        listing: Listing,
-        file: &Arc<str>,
-        line: u64,
-    ) {
-        let meet = |count: &mut Count| count.meet(0, 1, file, line);
-        let own = Field { element: label.clone(), attribute: None };
-        meet(self.namespaces.entry((own, element.name.namespace.clone())).or_default());
-        for Attribute { name, value } in element.written_attributes() {
-            let has_prefix = name.qualified != name.local;
-            let field = Field { element: label.clone(), attribute: Some(name.qualified) };
-            if has_prefix {
-                meet(self.namespaces.entry((field.clone(), name.namespace)).or_default());
+    /// Adds the document in `file` that has this `number`.
+    pub(super) fn add_document(&mut self, notes: &Notes, listing: Listing, number: u32, file: &Arc<str>) {
+        let meet = |count: &mut Count, seen: Seen| count.meet(number, seen.count, file, seen.line);
+        for subject in notes.subjects() {
+            if let Some(namespace) = &subject.namespace {
+                meet(
+                    self.namespaces.entry((subject.field.clone(), namespace.clone())).or_default(),
+                    subject.seen,
+                );
             }
-            let used = self.uses.entry(field).or_default();
-            meet(&mut used.count);
-            used.values.update::<str>(&shortened(&value), listing.most_values, meet);
-            if listing.formats {
-                used.formats.update(&Format::of(&value), listing.most_values, meet);
+            if subject.is_filled {
+                let used = self.uses.entry(subject.field.clone()).or_default();
+                meet(&mut used.count, subject.seen);
+                used.values.update_all(notes.values(subject), listing.most_values, meet);
+                used.formats.update_all(notes.formats(subject), listing.most_values, meet);
             }
         }
-    }
-
-    /// Counts the text of a childless element, in the fields of a single document.
-    pub(crate) fn meet_leaf(
-        &mut self,
-        label: &Label,
-        format: Format,
-        listing: Listing,
-        file: &Arc<str>,
-        line: u64,
-    ) {
-        let meet = |count: &mut Count| count.meet(0, 1, file, line);
-        let used = self.uses.entry(Field { element: label.clone(), attribute: None }).or_default();
-        meet(&mut used.count);
-        used.formats.update(&format, listing.most_values, meet);
-    }
-
-    pub(crate) fn clear(&mut self) {
-        self.uses.clear();
-        self.namespaces.clear();
     }
 
     pub(super) fn add(&mut self, other: &Self) {

@@ -1,6 +1,7 @@
 //! Which elements, attributes, values, formats and namespaces a collection uses, and how often.
 
 mod fields;
+mod notes;
 mod targets;
 
 use std::hash::Hash;
@@ -20,6 +21,7 @@ use crate::gathering::Summary;
 use crate::holders::Holders;
 
 pub use self::fields::{Field, FieldUse, Fields, Listing};
+pub(crate) use self::notes::Notes;
 pub use self::targets::Targeted;
 
 /// What one collection uses. A profile keeps all of it but examples, targets and what concerns schemas.
@@ -103,9 +105,11 @@ impl Summary for Inventory {
             self.total.meet(number, document.nodes, file, line);
             self.elements.entry(top.clone()).or_default().meet(number, 0, file, line);
         }
-        self.fields.add(document.fields());
-        if document.wants.fields.is_some_and(|listing| listing.targets) {
-            self.targeted.add(document.fields(), &self.fields);
+        if let Some(listing) = document.wants.fields {
+            self.fields.add_document(document.fields(), listing, number, file);
+            if listing.targets {
+                self.targeted.add(document.fields(), &self.fields);
+            }
         }
         self.declared.written.extend(document.written().cloned());
         document.models().into_iter().for_each(|models| self.declared.add(models));

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{Field, Fields};
+use super::{Field, Fields, Notes};
 
 /// The hashes of such values, each with its field.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,22 +21,29 @@ impl Field {
 
 impl Targeted {
     /// Adds those of one `document`, but for fields whose values the `collection` no longer keeps.
-    pub(super) fn add(&mut self, document: &Fields, collection: &Fields) {
-        let identifiers = Vec::from_iter(document.uses.iter().filter(|(field, _)| field.is_identifier()));
+    pub(super) fn add(&mut self, document: &Notes, collection: &Fields) {
+        let identifiers = Vec::from_iter(document.subjects().filter(|subject| subject.field.is_identifier()));
         if identifiers.is_empty() {
             return;
         }
-        let known: FxHashSet<&str> =
-            identifiers.iter().flat_map(|(_, used)| used.values.iter()).map(|(id, _)| &**id).collect();
+        let known: FxHashSet<&str> = identifiers
+            .iter()
+            .filter_map(|subject| document.values(subject))
+            .flatten()
+            .map(|(id, _)| id)
+            .collect();
         // Where the identifiers were too many to keep, a pointer has the benefit of the doubt.
-        let may_be_others = identifiers.iter().any(|(_, used)| used.values.exceeded().is_some());
+        let may_be_others = identifiers.iter().any(|subject| document.values(subject).is_none());
         let finds_its_target = |token: &str| match token.strip_prefix('#') {
             Some(name) => may_be_others || known.contains(name),
             None => known.contains(token),
         };
-        for (field, used) in document.uses.iter().filter(|(field, _)| !field.is_identifier()) {
+        for subject in
+            document.subjects().filter(|subject| subject.is_filled && !subject.field.is_identifier())
+        {
+            let field = &subject.field;
             if collection.uses.get(field).is_some_and(|kept| kept.values.exceeded().is_none()) {
-                let values = used.values.iter().map(|(value, _)| value);
+                let values = document.values(subject).into_iter().flatten().map(|(value, _)| value);
                 let targeted = values.filter(|value| {
                     !value.trim().is_empty() && value.split_ascii_whitespace().all(finds_its_target)
                 });

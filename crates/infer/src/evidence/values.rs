@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use dtdsim_core::format::Format;
-use dtdsim_core::location::characters;
 use serde::{Deserialize, Serialize};
 
 use super::kind::Kind;
@@ -23,7 +22,7 @@ pub struct Value<'v> {
 
 impl<'v> Value<'v> {
     pub fn of(text: &'v str) -> Self {
-        let length = characters(text.as_bytes());
+        let length = text.chars().count() as u64;
         if text.len() > limits::VALUE_BYTES {
             return Self::long(length);
         }

@@ -1,8 +1,11 @@
 //! Labels with attributes in them, such as `div[type=chapter]`.
 
+use std::borrow::Cow;
+
 use dtdsim_core::memo::Memo;
+use dtdsim_core::syntax::QualifiedName;
 use dtdsim_core::{Label, syntax};
-use dtdsim_xml::{Attribute, Element, Name};
+use dtdsim_xml::{Element, Name};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -12,11 +15,14 @@ use super::{Sightings, View};
 /// A longer name or value is not spelt out again for each element that shares it.
 const LONG: usize = 128;
 
+/// An attribute's name as written, and its value.
+type Wanted<'e> = (&'e str, Cow<'e, str>);
+
 pub struct AttributeLabels<'v> {
     view: &'v View,
     sightings: &'v Sightings,
-    /// Whether an attribute of an element joins its label.
-    is_wanted: Memo<(Name, Name), bool>,
+    /// Whether an attribute joins a label, by the number of its element's rule, its name and its namespace.
+    is_wanted: Memo<(usize, Label, Label), bool>,
     /// The labels that have a long part, by their spelling with that part's address in its place.
     long: FxHashMap<String, Label>,
     spelling: String,
@@ -39,13 +45,17 @@ impl<'v> AttributeLabels<'v> {
     }
 
     /// `tag[name=value]`, with a bracket for each attribute, in alphabetical order. `None` if it has none.
-    pub fn of(&mut self, tag: &Label, element: &Element) -> Option<Label> {
-        let mut wanted = SmallVec::<[Attribute; 2]>::new();
-        element.attributes().for_each(|attribute| {
-            if self.is_wanted(element.name, &attribute.name) {
-                wanted.push(attribute);
+    pub fn of(&mut self, rule: usize, tag: &Label, element: &Element) -> Option<Label> {
+        let mut wanted = SmallVec::<[Wanted; 2]>::new();
+        for (name, value) in element.written_values() {
+            if self.is_wanted(rule, element, name) {
+                wanted.push((name.qualified.as_str(), value));
             }
-        });
+        }
+        if element.may_have_defaults() {
+            let defaults = element.defaults().filter(|(name, _)| self.is_wanted(rule, element, name));
+            wanted.extend(defaults.map(|(name, value)| (name.qualified.as_str(), value.into())));
+        }
         if wanted.is_empty() {
             return None;
         }
@@ -53,49 +63,48 @@ impl<'v> AttributeLabels<'v> {
         let is_long_default = |value: &str| {
             value.len() > LONG && element.defaults().any(|(_, default)| std::ptr::eq(default, value))
         };
-        if tag.as_str().len() <= LONG && !wanted.iter().any(|attribute| is_long_default(&attribute.value)) {
+        if tag.as_str().len() <= LONG && !wanted.iter().any(|(_, value)| is_long_default(value)) {
             return Some(spelt(&mut self.spelling, tag, &wanted));
         }
         let mut key = format!("{:p}", tag.as_str());
-        for Attribute { name, value } in &wanted {
+        for (name, value) in &wanted {
             let part = if is_long_default(value) { format!("\0{:p}", &**value) } else { value.to_string() };
-            key.extend(["\u{1}", name.qualified.as_str(), "=", &part]);
+            key.extend(["\u{1}", name, "=", &part]);
         }
         Some(self.long.entry(key).or_insert_with(|| spelt(&mut self.spelling, tag, &wanted)).clone())
     }
 
-    #[inline]
-    fn is_wanted(&mut self, element: &Name, attribute: &Name) -> bool {
-        match self
-            .is_wanted
-            .recent(&(element, attribute), |known| (&known.0, &known.1) == (element, attribute))
-        {
-            Some(&is_wanted) => is_wanted,
-            None => self.learn((element.clone(), attribute.clone())),
-        }
-    }
-
-    #[cold]
-    fn learn(&mut self, names: (Name, Name)) -> bool {
-        if let Some(&known) = self.is_wanted.get(&names) {
-            return known;
-        }
-        let spellings = attribute_spellings(&names.0, &names.1);
-        self.sightings.attribute(&spellings);
-        let is_wanted = spellings.iter().any(|spelling| self.view.attr.contains(spelling));
-        self.is_wanted.insert(names, is_wanted);
-        is_wanted
+    #[inline(always)]
+    fn is_wanted(&mut self, rule: usize, element: &Element, attribute: &QualifiedName) -> bool {
+        let (name, namespace) = (&attribute.qualified, element.namespace_of_attribute(attribute));
+        let learn = |(_, qualified, namespace): &(usize, Label, Label)| {
+            let name = Name {
+                qualified: qualified.clone(),
+                local: attribute.local.clone(),
+                namespace: namespace.clone(),
+            };
+            let spellings = attribute_spellings(element.name, &name);
+            self.sightings.attribute(&spellings);
+            spellings.iter().any(|spelling| self.view.attr.contains(spelling))
+        };
+        self.is_wanted.get_or_learn(
+            &(rule, name, namespace),
+            |known| (known.0, &known.1, &known.2) == (rule, name, namespace),
+            || (rule, name.clone(), namespace.clone()),
+            learn,
+        )
     }
 }
 
-fn opening<'a>(attribute: &'a Attribute) -> impl Iterator<Item = u8> + 'a {
-    attribute.name.qualified.as_str().bytes().chain(*b"=")
+fn opening<'a>((name, _): &Wanted<'a>) -> impl Iterator<Item = u8> + 'a {
+    name.bytes().chain(*b"=")
 }
 
-fn spelt(spelling: &mut String, tag: &Label, attributes: &[Attribute]) -> Label {
-    spelling.replace_range(.., tag.as_str());
-    for Attribute { name, value } in attributes {
-        spelling.extend(["[", name.qualified.as_str(), "="]);
+fn spelt(spelling: &mut String, tag: &Label, attributes: &[Wanted]) -> Label {
+    spelling.clear();
+    spelling.push_str(tag.as_str());
+    for (name, value) in attributes {
+        spelling.extend(["[", name, "="]);
         let start = spelling.len();
         syntax::push_collapsed(spelling, value);
         // One value must not read as two attributes. No collapsed value has two spaces of its own.

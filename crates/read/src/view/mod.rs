@@ -9,4 +9,4 @@ use dtdsim_core::view::{TextLabel, View};
 
 pub(crate) use record::OneRecord;
 pub use sightings::{Sightings, spellings};
-pub use viewer::{Effect, NodeSink, Rule, TextLeaf, Viewer};
+pub use viewer::{NodeSink, Rule, TextLeaf, Viewer};

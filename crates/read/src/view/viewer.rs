@@ -10,8 +10,8 @@ use super::{Sightings, TextLabel, View};
 
 /// Decides, event by event, which nodes a document's trees have. One for each thread.
 ///
-/// [`Viewer::start`] and [`Viewer::end`] say all that a tag does. A sink that is in a hurry calls
-/// [`Viewer::enter`] or [`Viewer::leave`] instead, and for a node asks for the text before it and its label.
+/// A sink calls [`Viewer::enter`] or [`Viewer::leave`] at each tag, and for a node asks for the text before it
+/// and its label. [`Viewer::feeding`] does that for a [`NodeSink`].
 pub struct Viewer<'v> {
     view: &'v View,
     sightings: &'v Sightings,
@@ -27,23 +27,12 @@ pub struct Viewer<'v> {
     latest_label: Label,
     /// For each open element: whether it is a node, and where its content stands. Empty if all are nodes.
     open: Vec<(bool, Zone)>,
-    /// The labels of the open nodes that [`Viewer::start`] gave.
-    open_labels: Vec<Label>,
     text: String,
     /// The line on which the run of text so far stops being blank.
     text_line: Option<u64>,
     text_leaf: Label,
     /// Room in which to collapse a text.
     collapsed: String,
-}
-
-/// What a start or end tag does to the tree.
-#[derive(Clone, Debug, Default)]
-pub struct Effect {
-    /// A leaf that comes first, for the run of text that the tag ends.
-    pub text: Option<TextLeaf>,
-    /// The node that the tag opens or closes, if the view keeps the element.
-    pub node: Option<Label>,
 }
 
 /// A run of text as a node.
@@ -91,7 +80,6 @@ impl<'v> Viewer<'v> {
             attribute_labels: AttributeLabels::new(view, sightings),
             latest_label: Label::default(),
             open: Vec::new(),
-            open_labels: Vec::new(),
             text: String::new(),
             text_line: None,
             text_leaf: Label::new("#text"),
@@ -102,7 +90,6 @@ impl<'v> Viewer<'v> {
     /// Forgets a document that broke off.
     pub fn reset(&mut self) {
         self.open.clear();
-        self.open_labels.clear();
         self.attribute_labels.forget_document();
         self.take_text();
     }
@@ -128,27 +115,6 @@ impl<'v> Viewer<'v> {
     /// Whether nothing that the innermost open element holds can be a node.
     pub fn ignores_content(&self) -> bool {
         matches!(self.open.last(), Some((_, Zone::Ignored)))
-    }
-
-    /// An element starts.
-    #[inline]
-    pub fn start(&mut self, element: &Element) -> Effect {
-        if !self.enter(element) {
-            return Effect::default();
-        }
-        let label = self.label(element).clone();
-        self.open_labels.push(label.clone());
-        Effect { text: self.take_text(), node: Some(label) }
-    }
-
-    /// The innermost open element ends.
-    #[inline]
-    pub fn end(&mut self) -> Effect {
-        if self.leave() {
-            Effect { text: self.take_text(), node: self.open_labels.pop() }
-        } else {
-            Effect::default()
-        }
     }
 
     /// An element starts. Says whether it is a node.
@@ -188,9 +154,10 @@ impl<'v> Viewer<'v> {
     fn label_by_rule(&mut self, element: &Element) -> &Label {
         let number = self.rule_number(element.name);
         let tag = &self.rules[number].label;
-        let with_attributes =
-            if self.view.attr.is_empty() { None } else { self.attribute_labels.of(tag, element) };
-        let Some(label) = with_attributes else { return tag };
+        if self.view.attr.is_empty() || !(element.has_specifications() || element.may_have_defaults()) {
+            return tag;
+        }
+        let Some(label) = self.attribute_labels.of(number, tag, element) else { return tag };
         self.latest_label = label;
         &self.latest_label
     }

@@ -38,6 +38,8 @@ struct OpenDirective {
 
 /// What to do with an element.
 pub enum Directive {
+    /// Pass it. It has no bearing on inclusions, which need not hear of its end.
+    None,
     Pass,
     Hide,
     Include(Box<Request>),
@@ -87,18 +89,18 @@ impl Inclusions {
         self.hides_content
     }
 
-    #[inline(always)]
     pub fn enter(&mut self, element: &Element, depth: usize) -> Directive {
-        if let Some(base) = element.written.iter().find(|written| written.name.qualified == self.xml_base) {
-            self.bases.push((depth, base.value(element.tag).into()));
-        }
+        let base = element.specifications().find(|written| written.name.qualified == self.xml_base);
+        self.bases.extend(base.map(|base| (depth, base.value.into())));
         let ([standard, draft], own) = (&self.namespaces, &element.name.namespace);
         if (own == standard || own == draft) && self.mode != Mode::Ignore {
             self.enter_directive(element, depth)
         } else if self.hides_content {
             Directive::Hide
-        } else {
+        } else if base.is_some() {
             Directive::Pass
+        } else {
+            Directive::None
         }
     }
 
@@ -138,7 +140,6 @@ impl Inclusions {
 
     /// Ends the element at `depth`, and says whether the handler was told of its start.
     /// Fails if it is an inclusion that brought nothing and had no fallback.
-    #[inline(always)]
     pub fn leave(&mut self, depth: usize) -> Result<bool, Error> {
         self.bases.pop_if(|(opened, _)| *opened == depth);
         if depth != self.depth {

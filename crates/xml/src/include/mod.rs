@@ -16,8 +16,9 @@ use dtdsim_core::{Error, ErrorKind, Result};
 use dtdsim_files::{ExternalId, Resource, uri};
 
 use self::replay::Replay;
+use crate::attribute::WrittenAttribute;
 use crate::content::Document;
-use crate::tag::WrittenAttribute;
+use crate::names::NameId;
 use crate::{Element, Handler, Nested, Place};
 
 pub use self::directives::{Directive, Inclusions, Mode, Request};
@@ -131,10 +132,19 @@ fn without_fallback(cause: &str) -> Error {
 /// Starts an element at the top of an inclusion, with the `xml:base` that section 4.5.5 gives it.
 #[cold]
 pub fn start_with_base(handler: &mut dyn Handler, element: &Element, base: &str) -> Result<()> {
-    let name = QualifiedName::new("xml:base");
-    let mut written = element.written.to_vec();
-    let own = written.extract_if(.., |attribute| attribute.name.qualified == name.qualified).last();
-    let value = own.map_or_else(|| base.into(), |own| uri::rebased(own.value(element.tag).into(), base));
-    written.push(WrittenAttribute::added(name, value));
-    handler.start(&Element { written: &written, ..*element })
+    let (name, mut value) = (QualifiedName::new("xml:base"), base.to_owned());
+    let (mut names, mut written) = (Vec::new(), Vec::new());
+    for (attribute, own) in element.written.iter().zip(element.specifications()) {
+        if own.name.qualified == name.qualified {
+            value = uri::rebased(own.value.into(), base);
+        } else {
+            written.push(WrittenAttribute {
+                name: NameId::added(&mut names, own.name.clone()),
+                ..attribute.clone()
+            });
+        }
+    }
+    let name = NameId::added(&mut names, name);
+    written.push(WrittenAttribute { normalised: Some(value.into()), ..WrittenAttribute::plain(name, 0..0) });
+    handler.start(&Element { written: &written, names: &names, ..*element })
 }

@@ -5,16 +5,18 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use dtdsim_core::syntax::QualifiedName;
 use dtdsim_core::{Label, Location, Result};
 use dtdsim_files::Resource;
 use rustc_hash::FxHashMap;
 
 use super::directives::NAMESPACES;
 use super::{Excerpt, Mode};
+use crate::attribute::WrittenAttribute;
 use crate::content::Document;
 use crate::dtd::Dtd;
-use crate::names::Namespaces;
-use crate::tag::WrittenAttribute;
+use crate::names::NameId;
+use crate::namespaces::Namespaces;
 use crate::{Element, Handler, Name, Parser, Place, Prolog};
 
 /// Recordings outlive their document while they hold fewer bytes than this, since the next often wants them too.
@@ -36,6 +38,8 @@ pub struct Recording {
     /// Texts and attribute values, end to end.
     pub strings: String,
     pub attributes: Vec<WrittenAttribute>,
+    /// Those of the attributes.
+    pub names: Vec<QualifiedName>,
     pub dtd: Arc<Dtd>,
     pub ids: FxHashMap<Box<str>, usize>,
     pub files: Vec<String>,
@@ -159,6 +163,7 @@ impl Parser<'_> {
 
 struct Recorder {
     recording: Recording,
+    name_ids: FxHashMap<Label, NameId>,
     namespaces: Namespaces,
     /// Each open element's node, and the mark of the namespaces outside it.
     open: Vec<(usize, usize)>,
@@ -170,7 +175,8 @@ impl Recorder {
     fn new() -> Self {
         let document = Node { kind: NodeKind::Document, parent: 0, end: 1, place: (0, 0, 0) };
         let recording = Recording { nodes: vec![document], ..Recording::default() };
-        Self { recording, namespaces: Namespaces::default(), open: Vec::new(), deferring: Vec::new() }
+        let (name_ids, namespaces, open, deferring) = Default::default();
+        Self { recording, name_ids, namespaces, open, deferring }
     }
 
     fn add(&mut self, kind: NodeKind, place: Place) {
@@ -188,17 +194,16 @@ impl Recorder {
     }
 
     fn add_attributes(&mut self, element: &Element) -> Range<usize> {
-        let Recording { strings, attributes, dtd, .. } = &mut self.recording;
+        let Recording { strings, attributes, names, dtd, .. } = &mut self.recording;
         let first = attributes.len();
         let written = element.specifications().map(|written| (written.name, written.value));
         // A replay knows only the outermost file's DTD, so the defaults of any other are spelt out.
         let is_foreign = !std::ptr::eq(element.dtd, &**dtd);
         for (name, value) in written.chain(element.defaults().filter(|_| is_foreign)) {
             strings.push_str(value);
-            attributes.push(WrittenAttribute::plain(
-                name.clone().into(),
-                strings.len() - value.len()..strings.len(),
-            ));
+            let id = self.name_ids.entry(name.qualified.clone());
+            let id = *id.or_insert_with(|| NameId::added(names, name.clone()));
+            attributes.push(WrittenAttribute::plain(id, strings.len() - value.len()..strings.len()));
         }
         first..attributes.len()
     }

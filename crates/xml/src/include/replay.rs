@@ -5,7 +5,7 @@ use dtdsim_core::{Error, Result};
 use super::pointer::select;
 use super::recording::{NodeKind, Recording, is_xinclude};
 use super::{Excerpt, lack, start_with_base, without_fallback};
-use crate::names::Namespaces;
+use crate::namespaces::Namespaces;
 use crate::place::Passage;
 use crate::{Element, Handler, Nested, Parser, Place};
 
@@ -133,13 +133,23 @@ impl<'a, 'r> Replay<'a, 'r> {
                 Ok(false)
             }
             NodeKind::Element { name, .. } => {
-                let (tag, written) = (&recording.strings, recording.attributes(node));
+                let (text, names, written) =
+                    (&recording.strings, &recording.names, recording.attributes(node));
                 self.parser
                     .budget
-                    .spend(written.iter().map(|attribute| 1 + attribute.value(tag).len()).sum())?;
+                    .spend(written.iter().map(|attribute| 1 + attribute.value(text).len()).sum())?;
                 let passage = Passage::new("", true, Some(&location), Some(self.origin));
                 let place = passage.place(0);
-                let element = Element { name, place, tag, written, namespaces, dtd: &recording.dtd };
+                let element = Element {
+                    name,
+                    place,
+                    written,
+                    text,
+                    names,
+                    namespaces,
+                    dtd: &recording.dtd,
+                    has_defaults: true,
+                };
                 match base {
                     Some(base) => start_with_base(self.handler, &element, base)?,
                     None => self.handler.start(&element)?,

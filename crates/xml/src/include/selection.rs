@@ -1,6 +1,7 @@
 //! Evaluating XPath on a recording.
 
 use dtdsim_core::limits::ExpansionBudget;
+use dtdsim_core::syntax::QualifiedName;
 use dtdsim_core::{Label, Result, syntax};
 
 use super::recording::{NodeKind, Recording};
@@ -136,11 +137,12 @@ impl Selection<'_> {
             let bound = bindings.find(|(bound, _)| bound == prefix).map(|(_, uri)| uri.as_str());
             if prefix.as_str() == "xml" { roxmltree::NS_XML_URI } else { bound.unwrap_or_default() }
         };
-        let attributes = recording.attributes(node).iter().filter(|attribute| attribute.name.binds.is_none());
+        let is_wanted = move |name: &QualifiedName| {
+            name.binds.is_none() && is_named(test, name.prefix.as_ref().map_or("", namespace), &name.local)
+        };
+        let attributes = recording.attributes(node).iter();
         attributes
-            .filter(move |attribute| {
-                is_named(test, attribute.name.prefix.as_ref().map_or("", namespace), &attribute.name.local)
-            })
+            .filter(move |attribute| is_wanted(&recording.names[attribute.name.index()]))
             .map(|attribute| attribute.value(&recording.strings).into())
     }
 

@@ -63,6 +63,11 @@ impl Recorder {
         });
         starts.collect()
     }
+
+    fn pass_or_hold(&mut self, event: Event<usize>, is_settled: bool) {
+        let mut pass = |event| self.events.push(event);
+        if is_settled { pass(event) } else { self.typer.hold(event, &mut pass) }
+    }
 }
 
 impl Handler for Recorder {
@@ -74,13 +79,16 @@ impl Handler for Recorder {
     fn start(&mut self, element: &Element) -> Result<()> {
         self.tags += 1;
         self.validation.start(element)?;
-        self.typer.start(element, self.tags, &mut |event| self.events.push(event))
+        let placement = self.typer.place(element)?;
+        self.pass_or_hold(Event::Start(self.tags, placement.unwrap_or_default()), placement.is_some());
+        Ok(())
     }
 
     fn end(&mut self) -> Result<()> {
         self.tags += 1;
         self.validation.end();
-        self.typer.end(self.tags, &mut |event| self.events.push(event));
+        let is_settled = self.typer.close();
+        self.pass_or_hold(Event::End(self.tags), is_settled);
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! The events that sinks are told.
 
+mod short_cuts;
+
 use dtdsim_core::Result;
 use dtdsim_files::{Resolver, Resource, Stream};
 
