@@ -47,3 +47,14 @@ def standalone(corpus: str) -> Path:
             if run.returncode == 0 and b"error" not in run.stderr:
                 (folder / f"{number:04}.xml").write_bytes(run.stdout)
     return folder
+
+
+def write_dump(path: Path, megabytes: int) -> None:
+    """The dictionary's records, over and over under one root."""
+    text = next(data("records").rglob("kanjidic*.xml")).read_bytes()
+    start, end = text.index(b"<character>"), text.rindex(b"</kanjidic2>")
+    with path.open("wb") as dump:
+        dump.write(text[:start])
+        while dump.tell() < megabytes * 1e6:
+            dump.write(text[start:end])
+        dump.write(text[end:])

@@ -3,11 +3,12 @@
 import itertools
 import os
 import shutil
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
 from harness import SCRATCH, Row, data, dtdsim, measure
-from workloads import MAIN_CORPORA, copies, describe, documents
+from workloads import MAIN_CORPORA, copies, describe, documents, write_dump
 
 
 def many_files(count: int) -> Path:
@@ -19,17 +20,6 @@ def many_files(count: int) -> Path:
             (folder / str(number // 1000)).mkdir(parents=True, exist_ok=True)
             os.link(next(sonnets), folder / str(number // 1000) / f"{number}.xml")
     return folder
-
-
-def write_dump(path: Path, megabytes: int) -> None:
-    """The dictionary's records, over and over under one root."""
-    text = next(data("records").rglob("kanjidic*.xml")).read_bytes()
-    start, end = text.index(b"<character>"), text.rindex(b"</kanjidic2>")
-    with path.open("wb") as dump:
-        dump.write(text[:start])
-        while dump.tell() < megabytes * 1e6:
-            dump.write(text[start:end])
-        dump.write(text[end:])
 
 
 def growth() -> Iterator[Row]:
@@ -45,6 +35,19 @@ def growth() -> Iterator[Row]:
         workload, remark = f"one file of {size:,.0f} MB", f"{size / timing.wall:.0f} MB a second"
         yield Row("matrix --root -j1", workload, timing.wall, timing.megabytes, remark=remark)
     dump.unlink()
+
+
+def two_cores() -> Iterator[Row]:
+    """One large file, as it is and packed."""
+    dump = SCRATCH / "dump.xml"
+    write_dump(dump, 400)
+    subprocess.run(["gzip", "--keep", "--force", dump], check=True)
+    packed = dump.with_suffix(".xml.gz")
+    for file, workload in ((dump, "one file of 400 MB"), (packed, "its gzip")):
+        for command in ("matrix", "stats", "audit", "audit --top 0"):
+            one, two = (dtdsim(*command.split(), file, threads=threads, runs=5) for threads in (1, 2))
+            yield Row(f"{command} -j2", workload, two.wall, two.megabytes, "-j1", one.wall)
+        file.unlink()
 
 
 def profiles() -> Iterator[Row]:
@@ -73,5 +76,6 @@ def archives() -> Iterator[Row]:
 
 def run() -> Iterator[Row]:
     yield from growth()
+    yield from two_cores()
     yield from profiles()
     yield from archives()

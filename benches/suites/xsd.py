@@ -21,14 +21,16 @@ def schema_of(family: str) -> Path:
     return data(f"xsd-corpora/{family}/schema/{FAMILIES[family]}")
 
 
-def beside_xmllint(family: str, name: str, files: list[Path], source: Path, runs: int) -> Row:
+def beside_xmllint(family: str, name: str, files: list[Path], source: Path, runs: int) -> Iterator[Row]:
     schema, catalog = schema_of(family), data("xsd-corpora/alto/schema/catalog.xml")
     xmllint = ["env", f"XML_CATALOG_FILES={catalog}", "xmllint", "--sax", "--noout", "--nonet"]
     peer = measure([*xmllint, "--schema", schema, *files], runs, finding=INVALID)
-    ours = dtdsim("audit", "--catalog", catalog, "--schema", schema, source, runs=max(runs, 3))
-    command = f"audit -j1 --schema {schema.name}"
-    remark = f"{peer.cpu / ours.cpu:.3g} times in processor seconds"
-    return Row(command, name, ours.wall, ours.megabytes, "xmllint --sax --schema", peer.wall, remark)
+    # `--top 0` leaves out the ranking of unusual documents, which the peer does not do.
+    for options in (["--top", "0"], []):
+        ours = dtdsim("audit", *options, "--catalog", catalog, "--schema", schema, source, runs=max(runs, 3))
+        command = " ".join(["audit -j1", *options, "--schema", schema.name])
+        remark = f"{peer.cpu / ours.cpu:.3g} times in processor seconds"
+        yield Row(command, name, ours.wall, ours.megabytes, "xmllint --sax --schema", peer.wall, remark)
 
 
 def sheet(megabytes: int) -> Path:
@@ -53,11 +55,13 @@ def run() -> Iterator[Row]:
     for family in FAMILIES:
         folder = data(f"xsd-corpora/{family}/docs")
         name = f"{family}: {describe([folder])}"
-        yield beside_xmllint(family, name, documents(folder), folder, runs=1 if family == "netex" else 15)
+        yield from beside_xmllint(
+            family, name, documents(folder), folder, runs=1 if family == "netex" else 15
+        )
     small = min(documents(data("xsd-corpora/netex/docs")), key=lambda path: path.stat().st_size)
     loading = dtdsim("audit", "--schema", schema_of("netex"), small, runs=5)
     command = "audit -j1 --schema NeTEx_publication.xsd"
     yield Row(command, "loading the schema, and one small file", loading.wall, loading.megabytes)
     for megabytes in (10, 1000):
         path = sheet(megabytes)
-        yield beside_xmllint("ooxml-sheet", f"a made-up sheet of {megabytes} MB", [path], path, runs=1)
+        yield from beside_xmllint("ooxml-sheet", f"a made-up sheet of {megabytes} MB", [path], path, runs=1)
