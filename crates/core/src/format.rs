@@ -134,6 +134,42 @@ impl<'de> Deserialize<'de> for Format {
 mod tests {
     use super::*;
 
+    /// The definition, run by run.
+    fn plain_format(value: &str) -> String {
+        let symbol = |&c: &char| match c {
+            '0'..='9' => '9',
+            _ if is_letter(c) => 'a',
+            _ if c.is_whitespace() => ' ',
+            _ => c,
+        };
+        let (value, mut format) = (value.trim_ascii(), String::new());
+        let symbols = Vec::from_iter(value.chars().map(|c| symbol(&c)));
+        for run in symbols.chunk_by(|a, b| a == b) {
+            match run[0] {
+                'a' | ' ' => format.push(run[0]),
+                '9' if run.len() > MOST_DIGITS => format += "9+",
+                _ => format.extend(run),
+            }
+        }
+        let is_prose =
+            format.matches('a').count() > MOST_WORDS || (format.contains(' ') && !format.contains('9'));
+        if is_prose || value.len() > Format::LONGEST_VALUE || format.len() > LONGEST_FORMAT {
+            "text".into()
+        } else {
+            format
+        }
+    }
+
+    #[test]
+    fn every_string_of_five_pieces_has_the_format_of_the_definition() {
+        let pieces = ["", "1", "12345678", "x-", "é", " ", "\u{a0}\u{b}", "–––––", "a.b.c"];
+        for number in 0..pieces.len().pow(5) {
+            let value: String =
+                (0..5).map(|place| pieces[number / pieces.len().pow(place) % pieces.len()]).collect();
+            assert_eq!(Format::of(&value).as_str(), plain_format(&value), "{value}");
+        }
+    }
+
     #[test]
     fn a_format_keeps_punctuation_and_the_number_of_digits() {
         for (value, expected) in [

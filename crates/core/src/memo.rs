@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 /// The table has so many places for each key, so that few share one, until it outgrows the processor's caches.
 const PLACES_FOR_A_KEY: usize = 4;
 const FEWEST_PLACES: usize = 1 << 8;
-const MOST_PLACES: usize = 1 << 14;
+const MOST_PLACES: usize = 1 << 12;
 
 /// A hash map behind a table of recent entries, one to each hash, which answers with a single load.
 pub struct Memo<K, V> {

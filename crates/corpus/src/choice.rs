@@ -90,6 +90,13 @@ impl<'d> Choice<'d> {
         matches!(self.occasion, Occasion::Attributes(_)) && self.option == NOTHING
     }
 
+    /// The hash of its occasion, and its own.
+    #[inline]
+    pub(crate) fn hashes(&self) -> (u64, u64) {
+        let occasion = FxBuildHasher.hash_one(self.occasion);
+        (occasion, FxBuildHasher.hash_one((occasion, self.option)))
+    }
+
     /// The element whose markup it is.
     pub fn element(&self) -> &'d str {
         use Occasion::*;

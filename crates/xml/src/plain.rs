@@ -10,8 +10,8 @@ use super::pieces::Kind;
 use super::place::Passage;
 use super::scan::Tape;
 
-/// So many bytes are scanned at a time, which with their tape fit the nearest cache.
-const PART: usize = 16 * 1024;
+/// At most so many bytes are scanned at a time, which bounds the tape however wide the window has grown.
+const PART: usize = 128 * 1024;
 
 impl Document<'_, '_> {
     /// Parses what is plain from offset `at`, and gives the offset reached.

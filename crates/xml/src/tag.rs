@@ -74,8 +74,8 @@ impl Document<'_, '_> {
 
         let (names, namespaces) = (&self.parser.names.table[..], &self.namespaces);
         let name = &namespaces.of_element(&names[id.index()]);
-        let has_defaults = self.dtd.defaults(&name.qualified).next().is_some();
-        let element = Element { name, place, written, text, names, namespaces, dtd: &self.dtd, has_defaults };
+        let element =
+            Element { name, place, written, text, names, namespaces, dtd: &self.dtd, has_defaults: true };
         if is_root {
             if self.origin.is_none() {
                 let (document, xml_models, is_standalone) = (self.file, &self.xml_models, self.is_standalone);
@@ -85,11 +85,12 @@ impl Document<'_, '_> {
             (self.wants_text, self.wants_asides) = (self.handler.wants_text(), self.handler.wants_asides());
         }
         let directive = self.inclusions.enter(&element, self.open.len());
-        if matches!(directive, Directive::None) && namespaces.mark() == namespaces_mark {
-            self.parser.names.elements[id.index()] =
-                ElementName { name: name.clone(), ordinary_in: self.scope, has_defaults };
-        } else {
+        let known = &mut self.parser.names.elements[id.index()];
+        if !matches!(directive, Directive::None) || namespaces.mark() != namespaces_mark {
             self.scope = self.parser.scopes.fresh();
+        } else if known.ordinary_in != self.scope {
+            let has_defaults = self.dtd.defaults(&name.qualified).next().is_some();
+            *known = ElementName { name: name.clone(), ordinary_in: self.scope, has_defaults };
         }
         match directive {
             Directive::None | Directive::Pass => match &self.root_base {

@@ -8,6 +8,7 @@ use dtdsim_read::view::TextLeaf;
 use dtdsim_schema::Placement;
 use rustc_hash::FxHashMap;
 
+use super::document::choice_of_child;
 use crate::counts::{Counts, Declaration, Position, State, Transition, add_to};
 
 /// Numbers the transitions that one thread meets, and counts them for the document in hand.
@@ -17,6 +18,8 @@ pub struct Counter {
     slot_ids: FxHashMap<(State, Option<Position>), u32>,
     hops: Memo<Departure, Hop>,
     transitions: Vec<Transition>,
+    /// For each, the hash of the choice that it stands for, which would take long to work out for each document.
+    event_hashes: Vec<u64>,
     /// For each transition, how often this document took it.
     counts: Vec<u64>,
     /// The transitions that this document took, and the line on which it first did.
@@ -132,6 +135,11 @@ impl Counter {
         })
     }
 
+    /// The hash of the choice that each of those stands for.
+    pub fn event_hashes(&self) -> impl Iterator<Item = u64> {
+        self.taken.iter().map(|&(number, _)| self.event_hashes[number as usize])
+    }
+
     /// Adds what was counted since the reset to `total`.
     pub fn add_to(&self, total: &mut Counts) {
         self.roots.iter().for_each(|(root, &count)| add_to(&mut total.roots, root, count));
@@ -183,6 +191,7 @@ impl Counter {
     }
 
     fn number(&mut self, transition: Transition) -> u32 {
+        self.event_hashes.push(choice_of_child(&transition).hashes().1);
         self.transitions.push(transition);
         self.counts.push(0);
         self.transitions.len() as u32 - 1

@@ -77,10 +77,21 @@ impl<'c> CountedDocument<'c> {
         for Taken { transition, count, line } in self.transitions() {
             each_choice_of(transition, has_samples, |choice| visit(Made { choice, count, line }));
         }
+        self.each_sampled_choice(visit);
+    }
+
+    /// The hash of each choice of a child that it makes, perhaps more than once.
+    pub(crate) fn event_hashes(&self) -> impl Iterator<Item = u64> + use<'c> {
+        self.counter.event_hashes()
+    }
+
+    /// Tells `visit` the choices that its attributes and texts show, perhaps more than once.
+    #[inline]
+    pub(crate) fn each_sampled_choice(&self, visit: impl FnMut(Made<'c>)) {
         self.details.samples.each_choice(visit);
     }
 
-    /// The same choices, one after another.
+    /// All its choices, one after another.
     pub fn choices(&self) -> impl Iterator<Item = Made<'c>> + use<'c> {
         let mut choices = Vec::new();
         self.each_choice(|made| choices.push(made));
@@ -109,6 +120,13 @@ impl<'c> CountedDocument<'c> {
     }
 }
 
+/// What `transition` puts next.
+#[inline]
+pub(super) fn choice_of_child(Transition { parent, from, to }: &Transition) -> Choice<'_> {
+    let occasion = Occasion::Children(&parent.label, from.as_ref().map(|at| &at.child.label));
+    Choice { occasion, option: to.as_ref().map_or(NOTHING, |at| at.child.label.as_str()) }
+}
+
 /// The choices that `transition` stands for. An element's end also stands for the element.
 #[inline]
 pub(crate) fn each_choice_of<'t>(
@@ -116,10 +134,9 @@ pub(crate) fn each_choice_of<'t>(
     has_samples: bool,
     mut visit: impl FnMut(Choice<'t>),
 ) {
-    let (parent, previous) = (&transition.parent.label, transition.from.as_ref().map(|at| &at.child.label));
-    let next = transition.to.as_ref().map(|at| at.child.label.as_str());
-    visit(Choice { occasion: Occasion::Children(parent, previous), option: next.unwrap_or(NOTHING) });
-    if next.is_none() {
+    let parent = &transition.parent.label;
+    visit(choice_of_child(transition));
+    if transition.to.is_none() {
         visit(Choice { occasion: Occasion::Vocabulary, option: parent.as_str() });
         if has_samples {
             visit(Choice { occasion: Occasion::Attributes(parent), option: NOTHING });

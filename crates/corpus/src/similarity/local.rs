@@ -54,7 +54,8 @@ impl Presence {
     pub fn add_document(&mut self, document: &CountedDocument) {
         let number = self.documents as u32;
         self.documents += u64::from(document.nodes > 0);
-        document.each_choice(|made| self.update(made.choice, |holders| _ = holders.meet(number)));
+        document.event_hashes().for_each(|hash| _ = self.events.entry(hash).or_default().meet(number));
+        document.each_sampled_choice(|made| self.update(made.choice, |holders| _ = holders.meet(number)));
     }
 
     /// Adds other documents.
@@ -74,8 +75,7 @@ impl Presence {
         if weight(&choice.occasion) == 0.0 || choice.is_marker() {
             return;
         }
-        let occasion = FxBuildHasher.hash_one(choice.occasion);
-        let hash = FxBuildHasher.hash_one((occasion, choice.option));
+        let (occasion, hash) = choice.hashes();
         match choice.occasion {
             Occasion::Children(..) => change(self.events.entry(hash).or_default()),
             Occasion::Attributes(_) => change(self.attributes.entry(hash).or_default()),

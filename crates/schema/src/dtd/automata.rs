@@ -92,10 +92,13 @@ impl Automata {
 
     #[inline(always)]
     pub fn transition(&mut self, from: StateId, name: &Label) -> Result<Transition> {
-        match self.transitions.recent(&(from, name), |(state, own)| *state == from && own == name) {
-            Some(&known) => Ok(known),
-            None => self.learn(from, name),
-        }
+        self.recent(from, name).copied().map_or_else(|| self.learn(from, name), Ok)
+    }
+
+    /// The same, if it was asked for lately.
+    #[inline(always)]
+    pub fn recent(&self, from: StateId, name: &Label) -> Option<&Transition> {
+        self.transitions.recent(&(from, name), |(state, own)| *state == from && own == name)
     }
 
     #[cold]

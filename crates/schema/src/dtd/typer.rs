@@ -23,12 +23,15 @@ impl DtdTyper {
     }
 
     /// An element with this qualified name starts.
-    #[inline(always)]
+    #[inline(never)]
     pub fn enter(&mut self, name: &Label) -> Result<Transition> {
-        let transition = self.automata.transition(self.state, name)?;
-        self.outer.push(transition.next);
-        self.state = transition.inside;
-        Ok(transition)
+        self.automata.transition(self.state, name).inspect(|&transition| self.take(transition))
+    }
+
+    #[inline(always)]
+    fn take(&mut self, Transition { next, inside, .. }: Transition) {
+        self.outer.push(next);
+        self.state = inside;
     }
 }
 
@@ -41,7 +44,12 @@ impl Typer for DtdTyper {
     }
 
     fn start(&mut self, element: &Element) -> Result<Option<Placement>> {
-        Ok(Some(self.enter(&element.name.qualified)?.placement))
+        let name = &element.name.qualified;
+        let Some(&transition) = self.automata.recent(self.state, name) else {
+            return Ok(Some(self.enter(name)?.placement));
+        };
+        self.take(transition);
+        Ok(Some(transition.placement))
     }
 
     fn end(&mut self) {
