@@ -109,6 +109,27 @@ def small_trees(count: int) -> Path:
     return file
 
 
+def two_combs(levels: int, edits: int, labels: str) -> Path:
+    """A spine with a leaf on either side of each level, before and after random edits at any depth."""
+    draw = random.Random(1)
+
+    def leaf() -> str:
+        return f"{{{draw.choice(labels)}}}"
+
+    # What each level has before the next one, and after it.
+    old = [(f"{{{draw.choice(labels)}{leaf()}", f"{leaf()}}}") for _ in range(levels)]
+    new = old.copy()
+    for edit, level in enumerate(draw.sample(range(1, levels), edits)):
+        before, after = old[level]
+        relabelled, unwrapped = ("{new" + before[2:], after), (before[2:], after[:-1])
+        new[level] = [relabelled, unwrapped, (before + leaf(), after), (before, "}")][edit % 4]
+    file = SCRATCH / f"comb-{levels}-{edits}-{labels}.bracket"
+    with file.open("w") as out:
+        for comb in [old, new]:
+            print(*(before for before, _ in comb), *(after for _, after in comb[::-1]), sep="", file=out)
+    return file
+
+
 def two_versions(elements: int, edits: int) -> list[Path]:
     """Plays joined into one document, before and after random relabellings, unwrappings and wrappings."""
     old, size = ElementTree.Element("PLAYS"), 1

@@ -5,7 +5,8 @@
 //! enough to know how far each cost reaches on each diagonal, and equal subtrees are passed for
 //! free. That is Ukkonen's method for strings, taken in Wu, Manber and Myers's order, in which a
 //! difference in size costs no search. Mapping two unequal subtrees to each other opens a table
-//! of their own, which is worked only as far as the question at hand needs.
+//! of their own, which is worked only as far as the question at hand needs. All the
+//! levels of a [`Spine`] share one table, and are passed in one step.
 
 use std::ops::Range;
 
@@ -14,6 +15,7 @@ use rustc_hash::FxHashMap;
 
 use super::forest::Forest;
 use super::script::Mapping;
+use super::spine::{self, Spine};
 
 /// The reach of a cost that gets nowhere on a diagonal.
 const NOWHERE: i32 = i32::MIN / 2;
@@ -115,6 +117,8 @@ impl Table {
 /// Whether a cell can be reached by mapping its last nodes to each other.
 enum Reached {
     Yes,
+    /// Yes, by the distance in this table.
+    Through(usize),
     No,
     /// This table has to be worked further first.
     Ask(usize),
@@ -134,7 +138,9 @@ pub(super) struct Diagonals<'a> {
     trees: [&'a Forest; 2],
     /// The first is for the whole trees, and the others for the descendants of two nodes.
     tables: Vec<Table>,
-    table_of: FxHashMap<[usize; 2], usize>,
+    /// For each table but the first, the pairs of nodes that it serves.
+    spines: Vec<Spine>,
+    table_of: FxHashMap<[u32; 2], u32>,
     /// The unequal nodes found last, which save a search in each of their ancestors.
     mismatch: [usize; 2],
     /// The work so far. A step takes some nanoseconds and at most [`Self::STEP_BYTES`].
@@ -143,12 +149,14 @@ pub(super) struct Diagonals<'a> {
 
 impl<'a> Diagonals<'a> {
     pub const STEP_BYTES: u64 = 16;
-    const STEPS_PER_TABLE: u64 = 12;
+    const STEPS_PER_TABLE: u64 = 14;
+    const STEPS_PER_SPINE_LEVEL: u64 = 3;
     const COMPARISONS_PER_STEP: u64 = 24;
 
     pub fn new(trees: [&'a Forest; 2]) -> Self {
         let tables = vec![Table::new(trees.map(|tree| 0..tree.len()))];
-        Self { trees, tables, table_of: FxHashMap::default(), mismatch: [usize::MAX; 2], steps: 0 }
+        let (spines, table_of) = Default::default();
+        Self { trees, tables, spines, table_of, mismatch: [usize::MAX; 2], steps: 0 }
     }
 
     /// Looks for a distance of `limit` or less, in about `allowed` steps. It gives up if cancelled.
@@ -238,6 +246,16 @@ impl<'a> Diagonals<'a> {
             self.steps += 1;
             match self.can_map(id, cost, [x + 1, y + 1]) {
                 Reached::Yes => (x, y) = (x + 1, y + 1),
+                Reached::Through(inner) => {
+                    // What lies before a higher pair is on the same diagonal, so it costs no more.
+                    // The highest pair itself may need a relabelling, so the step ends just below it.
+                    let table = &self.tables[id];
+                    let ends = table.nodes(table.lens).map(|last| last + 1);
+                    let [here, _] = table.nodes([x + 1, y + 1]);
+                    let top = self.spines[inner - 1].highest_before(ends).map_or(here, |[top, _]| top);
+                    let passed = (top - here).max(1) as i32;
+                    (x, y) = (x + passed, y + passed);
+                }
                 Reached::No => return (x, None),
                 Reached::Ask(inner) => return (x, Some(inner)),
             }
@@ -287,16 +305,36 @@ impl<'a> Diagonals<'a> {
         let inner = self.table_below(nodes);
         match self.tables[inner].least() <= cost - before - relabel {
             true if self.tables[inner].distance.is_none() => Reached::Ask(inner),
-            is_reached => answer(is_reached),
+            true => Reached::Through(inner),
+            false => Reached::No,
         }
     }
 
-    fn table_below(&mut self, nodes: [usize; 2]) -> usize {
-        *self.table_of.entry(nodes).or_insert_with(|| {
+    /// The table that has the distance between the descendants of two inner nodes.
+    fn table_below(&mut self, mut nodes: [usize; 2]) -> usize {
+        let key = |nodes: [usize; 2]| nodes.map(|node| node as u32);
+        let (mut above, mut compared) = (Vec::new(), 0);
+        let id = loop {
+            if let Some(&id) = self.table_of.get(&key(nodes)) {
+                break id as usize;
+            }
+            if let Some(children) = spine::next_down(self.trees, nodes, &mut compared) {
+                above.push(std::mem::replace(&mut nodes, children));
+                continue;
+            }
             self.steps += Self::STEPS_PER_TABLE;
+            self.table_of.insert(key(nodes), self.tables.len() as u32);
             self.tables.push(Table::new([0, 1].map(|side| self.trees[side].descendants(nodes[side]))));
-            self.tables.len() - 1
-        })
+            self.spines.push(Spine::starting_at(nodes));
+            break self.tables.len() - 1;
+        };
+        self.steps +=
+            above.len() as u64 * Self::STEPS_PER_SPINE_LEVEL + compared / Self::COMPARISONS_PER_STEP;
+        for parents in above.into_iter().rev() {
+            self.table_of.insert(key(parents), id as u32);
+            self.spines[id - 1].raise(parents);
+        }
+        id
     }
 
     /// An optimal mapping, once [`Self::search`] has found the distance.
@@ -343,8 +381,12 @@ impl<'a> Diagonals<'a> {
         let mut inside = a.sizes[i].abs_diff(b.sizes[j]) as i32;
         if a.size(i).min(b.size(j)) > 1 {
             self.settle(id, cost, cell);
-            pending.push(self.table_below([i, j]));
-            inside = self.tables[pending[pending.len() - 1]].least();
+            let inner = self.table_below([i, j]);
+            let [foot_i, foot_j] = self.spines[inner - 1].foot();
+            mapping.extend((a.first(i)..a.first(foot_i)).zip(b.first(j)..));
+            mapping.extend((foot_i..i).zip(foot_j..));
+            pending.push(inner);
+            inside = self.tables[inner].least();
         }
         (far, cost - relabel - inside)
     }
@@ -354,7 +396,7 @@ impl<'a> Diagonals<'a> {
         loop {
             match self.can_map(id, cost, cell) {
                 Reached::Ask(inner) => drop(self.raise(inner, |_| false)),
-                answer => return matches!(answer, Reached::Yes),
+                answer => return !matches!(answer, Reached::No),
             }
         }
     }

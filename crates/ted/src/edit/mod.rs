@@ -24,6 +24,7 @@ mod script;
 mod search;
 mod selkow;
 mod simd;
+mod spine;
 mod subject;
 mod table;
 #[cfg(test)]
