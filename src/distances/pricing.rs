@@ -25,7 +25,7 @@ pub struct Pricing {
     costs: Costs,
     costs_file: Option<PathBuf>,
     model: Option<Model>,
-    ops: Ops,
+    pub(super) ops: Ops,
     pub(super) score: Option<Score>,
     is_normalised: bool,
     pub(super) memory: Option<u64>,
@@ -130,7 +130,12 @@ impl Pricing {
         trees: &[NamedTree],
         diagnostics: &Diagnostics,
     ) -> Engine {
-        let engine = Engine::new(&Vec::from_iter(trees.iter().map(|named| &named.tree)), costs, self.ops)
+        let trees = Vec::from_iter(trees.iter().map(|named| &named.tree));
+        self.set_up(Engine::new(&trees, costs, self.ops), diagnostics)
+    }
+
+    pub(super) fn set_up(&self, engine: Engine, diagnostics: &Diagnostics) -> Engine {
+        let engine = engine
             .normalised(self.is_normalised)
             .with_memory(self.memory)
             .with_cancellation(diagnostics.cancellation());
@@ -148,10 +153,19 @@ impl Pricing {
         if let Some(model) = self.with_stand_ins(trees, diagnostics) {
             return model.costs().map(Cow::Owned);
         }
-        let Some(file) = &self.costs_file else { return Ok(Cow::Borrowed(&self.costs)) };
+        Ok(self.costs_respelt(|| labels_of(trees), diagnostics))
+    }
+
+    /// The costs, with those from a file fitted to the `labels` of some trees.
+    pub(super) fn costs_respelt<'l>(
+        &self,
+        labels: impl FnOnce() -> FxHashSet<&'l Label>,
+        diagnostics: &Diagnostics,
+    ) -> Cow<'_, Costs> {
+        let Some(file) = &self.costs_file else { return Cow::Borrowed(&self.costs) };
         // A table that was typed on one system may spell an accented name otherwise than the documents.
         let mut present: FxHashMap<Cow<str>, Vec<Label>> = FxHashMap::default();
-        for label in labels_of(trees) {
+        for label in labels() {
             present.entry(sheet::composed(label.as_str())).or_default().push(label.clone());
         }
         let spellings =
@@ -162,7 +176,7 @@ impl Pricing {
             let (file, labels) = (file.display(), counted(absent.len(), "label"));
             diagnostics.note(format!("{file}: no tree has {labels} of this table, such as {first:?}"));
         }
-        Ok(Cow::Owned(self.costs.respelt(spellings)))
+        Cow::Owned(self.costs.respelt(spellings))
     }
 
     /// Notes the labels of `trees` that the model has not seen, and gives the model that places them, if any.

@@ -29,7 +29,7 @@ use crate::view::{Sightings, Viewer};
 pub use annotated::{Annotated, Annotation};
 pub use collection::{Collection, Source};
 pub use collection::{PROFILE_MAGIC, distinct_names};
-pub use pairs::{AnnotatedPairs, Pairs, PairsInput};
+pub use pairs::{AnnotatedPairs, InlinePairs, PairBlock, Pairs, PairsInput};
 pub use totals::{Total, Totals};
 pub use walk::Visit;
 

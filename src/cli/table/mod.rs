@@ -2,7 +2,7 @@
 
 mod aligned;
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use dtdsim_core::Result;
 use dtdsim_core::table::{Cell, Precision, looks_like_formula, push_markdown};
@@ -33,7 +33,7 @@ pub struct TableWriter<'w> {
 
 enum Encoder<'w> {
     Aligned { out: &'w mut dyn Write, table: Aligned },
-    Delimited { out: Box<csv::Writer<&'w mut dyn Write>>, for_spreadsheet: bool },
+    Delimited { out: &'w mut dyn Write, for_spreadsheet: bool },
     Json { out: &'w mut dyn Write, keys: Vec<String>, is_first: bool },
     Markdown { out: &'w mut dyn Write },
 }
@@ -44,12 +44,7 @@ impl<'w> TableWriter<'w> {
         let names = header.iter().map(AsRef::as_ref);
         let encoder = match style {
             Style::Aligned => Encoder::Aligned { out, table: Aligned::new(names.clone()) },
-            Style::Tsv | Style::Csv => {
-                let for_spreadsheet = style == Style::Csv;
-                let delimiter = if for_spreadsheet { b',' } else { b'\t' };
-                let out = Box::new(csv::WriterBuilder::new().delimiter(delimiter).from_writer(out));
-                Encoder::Delimited { out, for_spreadsheet }
-            }
+            Style::Tsv | Style::Csv => Encoder::Delimited { out, for_spreadsheet: style == Style::Csv },
             Style::Json => Encoder::Json { out, keys: json_keys(names.clone()), is_first: true },
             Style::Markdown => Encoder::Markdown { out },
         };
@@ -73,15 +68,8 @@ impl<'w> TableWriter<'w> {
                 table.add(cells);
             }
             Encoder::Delimited { out, for_spreadsheet } => {
-                for cell in cells {
-                    text.clear();
-                    if *for_spreadsheet && matches!(&cell, Cell::Text(own) if looks_like_formula(own)) {
-                        text.push('\'');
-                    }
-                    cell.push_to(text, Precision::Full);
-                    out.write_field(&*text).map_err(io_cause)?;
-                }
-                out.write_record(None::<&[u8]>).map_err(io_cause)?;
+                push_delimited(text, cells, *for_spreadsheet);
+                out.write_all(text.as_bytes())?;
             }
             Encoder::Json { out, keys, is_first } => {
                 text.push_str(if std::mem::take(is_first) { "[\n  {" } else { ",\n  {" });
@@ -107,9 +95,8 @@ impl<'w> TableWriter<'w> {
     pub fn finish(self) -> Result<()> {
         match self.encoder {
             Encoder::Aligned { out, table } => table.write(out)?,
-            Encoder::Delimited { mut out, .. } => out.flush()?,
             Encoder::Json { out, is_first, .. } => writeln!(out, "{}]", if is_first { "[" } else { "\n" })?,
-            Encoder::Markdown { .. } => {}
+            Encoder::Delimited { .. } | Encoder::Markdown { .. } => {}
         }
         Ok(())
     }
@@ -138,11 +125,37 @@ fn push_json(out: &mut String, cell: &Cell) {
     }
 }
 
-/// Keeps a closed pipe recognisable, which `csv`'s own conversion does not.
-fn io_cause(error: csv::Error) -> io::Error {
-    match error.kind() {
-        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), cause.to_string()),
-        _ => error.into(),
+/// Makes the empty `line` a row of CSV, or else of TSV.
+fn push_delimited<'c>(line: &mut String, cells: impl Iterator<Item = Cell<'c>>, for_spreadsheet: bool) {
+    let delimiter = if for_spreadsheet { b',' } else { b'\t' };
+    for (column, cell) in cells.enumerate() {
+        if column > 0 {
+            line.push(delimiter.into());
+        }
+        let Cell::Text(text) = &cell else {
+            cell.push_to(line, Precision::Full);
+            continue;
+        };
+        let guard = if for_spreadsheet && looks_like_formula(text) { "'" } else { "" };
+        if needs_quotes(text, delimiter) {
+            line.extend(["\"", guard, &text.replace('"', "\"\""), "\""]);
+        } else {
+            line.push_str(guard);
+            line.push_str(text);
+        }
+    }
+    // A blank line would be no row at all.
+    line.push_str(if line.is_empty() { "\"\"\n" } else { "\n" });
+}
+
+fn needs_quotes(text: &str, delimiter: u8) -> bool {
+    let is_special = |byte: u8| (byte == delimiter) | (byte == b'"') | (byte == b'\n') | (byte == b'\r');
+    let any_special = |bytes: &[u8]| bytes.iter().fold(false, |any, &byte| any | is_special(byte));
+    // Runs of a fixed length become one vector each. The last overlaps the others.
+    let bytes = text.as_bytes();
+    match bytes.last_chunk::<16>() {
+        Some(last) => bytes.as_chunks::<16>().0.iter().chain([last]).any(|run| any_special(run)),
+        None => any_special(bytes),
     }
 }
 
@@ -156,6 +169,29 @@ mod tests {
         table.row([name.into(), (-0.5).into()]).unwrap();
         table.finish().unwrap();
         String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn cells_are_quoted_as_the_csv_crate_quotes_them() {
+        let texts = [
+            "",
+            "a",
+            "a,b",
+            "a\tb",
+            "\"",
+            "a\rb",
+            "a\n",
+            "sixteen bytes and then a \"",
+            "sixteen bytes, first",
+        ];
+        let rows = texts.iter().flat_map(|&a| texts.iter().flat_map(move |&b| [vec![a], vec![a, b]]));
+        for (row, delimiter) in rows.flat_map(|row| [(row.clone(), b','), (row, b'\t')]) {
+            let mut expected = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
+            expected.write_record(&row).unwrap();
+            let mut line = String::new();
+            push_delimited(&mut line, row.into_iter().map(Cell::from), delimiter == b',');
+            assert_eq!(line.as_bytes(), expected.into_inner().unwrap());
+        }
     }
 
     #[test]

@@ -13,6 +13,7 @@ use super::output::{Format, OutputArgs, formats};
 use super::reading::ReadArgs;
 use crate::cli::choices::choices;
 use crate::cli::view::with_picture_options;
+use crate::grid::Value;
 use crate::{Diagnostics, Error, Lineup, PairDistance, PairsInput, Pricing, Reader, Result, Score, Wanted};
 
 const EXAMPLES: &str = "\
@@ -98,6 +99,15 @@ impl Args {
         let has_habits = pricing.model().is_some_and(|model| model.habits().is_some());
         if has_habits && self.score.is_none() && !self.normalise {
             return self.print_ranking(reader, pricing, input);
+        }
+        if let PairsInput::File(file) = input
+            && let Some(distances) = pricing.streamed(reader, file)?
+        {
+            return self.output.table(&PairDistance::HEADER, |table| {
+                distances.each_pair(self.within, self.grid.shard, |[a, b], distance| {
+                    table.row([a.into(), b.into(), distance.cell()])
+                })
+            });
         }
         let list = input.read(reader)?;
         let distances = pricing.listed(&list, reader.diagnostics())?;

@@ -57,51 +57,97 @@ pub struct Parser<'t> {
     builder: TreeBuilder,
     /// Labels by their spelling, escapes included.
     labels: FxHashMap<&'t str, Label>,
+    line: u32,
+    closed: Option<Tree>,
 }
 
 impl<'t> Parser<'t> {
     /// The tree that is all of `text`.
     pub fn parse(&mut self, text: &'t str) -> Result<Tree> {
-        if is_json(text) {
-            return Err(Error::usage(NO_JSON));
-        }
-        self.tree(text, 0).map_err(|Fault { offset, error }| {
-            self.builder = TreeBuilder::default();
-            Error::malformed(format!(
-                "{} (at character {})",
-                error.cause(),
-                text[..offset].chars().count() + 1
-            ))
-        })
+        self.line = 0;
+        feed(text, self).inspect_err(|_| self.builder = TreeBuilder::default())?;
+        Ok(self.take_tree())
     }
 
-    /// tree ::= '{' label tree* '}'
     fn tree(&mut self, text: &'t str, line: u32) -> Result<Tree, Fault> {
-        let mut offset = text.len() - text.trim_start().len();
-        if !text[offset..].starts_with('{') {
-            return Err(Fault::new(offset, "a tree starts with {, and a class before it ends with a tab"));
+        self.line = line;
+        scan(text, self).map(|()| self.take_tree())
+    }
+
+    fn take_tree(&mut self) -> Tree {
+        self.closed.take().expect("a scan ends by closing the root")
+    }
+}
+
+impl<'t> Sink<'t> for Parser<'t> {
+    fn open(&mut self, spelling: &'t str) {
+        let label = self.labels.entry(spelling).or_insert_with(|| unescape(spelling));
+        self.builder.open(label.clone(), self.line);
+    }
+
+    fn close(&mut self) {
+        if let Some(tree) = self.builder.close() {
+            self.closed = Some(tree);
         }
-        loop {
-            match text.as_bytes().get(offset) {
-                Some(b'{') => {
-                    let spelling = label_spelling(&text[offset + 1..]);
-                    let label = self.labels.entry(spelling).or_insert_with(|| unescape(spelling));
-                    self.builder.open(label.clone(), line);
-                    offset += 1 + spelling.len();
-                }
-                Some(b'}') => {
-                    offset += 1;
-                    match self.builder.close() {
-                        Some(tree) if text[offset..].trim().is_empty() => return Ok(tree),
-                        Some(_) => return Err(Fault::new(offset, "text after the end of the tree")),
-                        None => {}
-                    }
-                }
-                Some(_) => {
-                    return Err(Fault::new(offset, "text after a child, where only { or } may follow"));
-                }
-                None => return Err(Fault::new(offset, "the line ends before the tree's last }")),
+    }
+}
+
+/// Takes a tree's nodes in document order.
+pub(super) trait Sink<'t> {
+    fn open(&mut self, spelling: &'t str);
+    fn close(&mut self);
+}
+
+/// The number of nodes of the tree that is all of `text`. It fails just where parsing would.
+pub fn count_nodes(text: &str) -> Result<usize> {
+    struct Count(usize);
+    impl Sink<'_> for Count {
+        fn open(&mut self, _: &str) {
+            self.0 += 1;
+        }
+        fn close(&mut self) {}
+    }
+    let mut count = Count(0);
+    feed(text, &mut count).map(|()| count.0)
+}
+
+/// Hands `sink` the tree that is all of `text`.
+pub(super) fn feed<'t>(text: &'t str, sink: &mut impl Sink<'t>) -> Result<()> {
+    if is_json(text) {
+        return Err(Error::usage(NO_JSON));
+    }
+    scan(text, sink).map_err(|Fault { offset, error }| {
+        Error::malformed(format!("{} (at character {})", error.cause(), text[..offset].chars().count() + 1))
+    })
+}
+
+/// tree ::= '{' label tree* '}'
+fn scan<'t>(text: &'t str, sink: &mut impl Sink<'t>) -> Result<(), Fault> {
+    let mut offset = text.len() - text.trim_start().len();
+    if !text[offset..].starts_with('{') {
+        return Err(Fault::new(offset, "a tree starts with {, and a class before it ends with a tab"));
+    }
+    let mut depth = 0_usize;
+    loop {
+        match text.as_bytes().get(offset) {
+            Some(b'{') => {
+                let spelling = label_spelling(&text[offset + 1..]);
+                sink.open(spelling);
+                offset += 1 + spelling.len();
+                depth += 1;
             }
+            Some(b'}') => {
+                sink.close();
+                offset += 1;
+                depth -= 1;
+                match depth {
+                    0 if text[offset..].trim().is_empty() => return Ok(()),
+                    0 => return Err(Fault::new(offset, "text after the end of the tree")),
+                    _ => {}
+                }
+            }
+            Some(_) => return Err(Fault::new(offset, "text after a child, where only { or } may follow")),
+            None => return Err(Fault::new(offset, "the line ends before the tree's last }")),
         }
     }
 }
@@ -118,7 +164,7 @@ fn label_spelling(text: &str) -> &str {
 }
 
 /// A backslash before anything but a brace or a backslash stands for itself.
-fn unescape(spelling: &str) -> Label {
+pub(super) fn unescape(spelling: &str) -> Label {
     let mut characters = spelling.chars().peekable();
     let mut label = String::with_capacity(spelling.len());
     while let Some(c) = characters.next() {

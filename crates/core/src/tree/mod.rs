@@ -1,8 +1,10 @@
 //! Ordered labelled trees, held flat.
 
 pub mod bracket;
+mod packed;
 mod texts;
 
+pub use self::packed::{PackedTree, PackedTrees, Packer};
 pub use self::texts::tell_texts_from_tags;
 use crate::Label;
 

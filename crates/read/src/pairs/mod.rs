@@ -2,6 +2,7 @@
 
 mod file;
 mod folders;
+mod inline;
 mod rows;
 
 use std::path::Path;
@@ -9,6 +10,7 @@ use std::path::Path;
 use dtdsim_core::Result;
 use dtdsim_core::tree::{NamedTree, tell_texts_from_tags};
 
+pub use self::inline::{InlinePairs, PairBlock};
 use crate::{Annotated, Annotation, Reader};
 
 /// Some trees, and pairs of them.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use dtdsim_core::table::sheet::{self, Row, resembles_a_path};
+use dtdsim_core::table::sheet::{self, Dialect, Row, Sheet, resembles_a_path};
 use dtdsim_core::{Error, Location, Result};
 
 use crate::Reader;
@@ -13,6 +13,35 @@ pub(super) enum Source<'a> {
     Brackets(Cow<'a, str>),
     /// A file, and which of its trees if the cell ends in `:N` or `#N`.
     File(PathBuf, Option<String>),
+}
+
+/// Where a file has its pairs.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layout {
+    pub dialect: Dialect,
+    /// The line of the first pair.
+    pub first_line: u64,
+    /// How many columns before the pairs only number the rows.
+    pub row_numbers: usize,
+    /// The most cells that a row may have after those.
+    width: usize,
+    is_reversed: bool,
+}
+
+impl Layout {
+    /// The two of a row's `cells` that name its trees, the one to start from first.
+    #[inline]
+    pub fn pair<'c>(&self, cells: &'c [Cow<str>]) -> Result<[&'c str; 2]> {
+        match cells {
+            [a, b, ..] if !a.is_empty() && !b.is_empty() => match cells.len() {
+                count if count > self.width => Err(Error::malformed(format!(
+                    "this row has {count} cells; quote a cell that holds the separator"
+                ))),
+                _ => Ok(if self.is_reversed { [b, a] } else { [a, b] }),
+            },
+            _ => Err(Error::malformed("a row needs two trees, with a tab or comma between")),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -28,10 +57,23 @@ impl PairsFile<'_> {
 
     /// The rows of its `text` below any title and header, each checked to hold a pair.
     pub fn rows(self, text: &str) -> Result<Vec<Row<'_>>> {
+        let (layout, mut rows) = self.laid_out(text)?;
+        for row in &mut rows {
+            layout.pair(&row.cells).map_err(|error| error.at(Location::new(self.path, row.line, 0)))?;
+            if layout.is_reversed {
+                row.cells.swap(0, 1);
+            }
+        }
+        Ok(rows)
+    }
+
+    /// How `text` is laid out, and its rows below any title and header, without their numbers.
+    pub fn laid_out(self, text: &str) -> Result<(Layout, Vec<Row<'_>>)> {
         let is_pair = |row: &Row| (0..2).all(|column| self.names_a_tree(row.cell(column)));
-        let mut rows = sheet::read(self.path, text, is_pair)?;
+        let Sheet { mut rows, dialect, has_index } = Sheet::read(self.path, text, is_pair)?;
         // pandas numbers the columns too, if they have no names.
-        if rows.first().is_some_and(|header| header.cells[..] == ["", "0", "1"]) {
+        let is_all_numbered = rows.first().is_some_and(|header| header.cells[..] == ["", "0", "1"]);
+        if is_all_numbered {
             rows.iter_mut().for_each(|row| _ = row.cells.remove(0));
         }
         // A mistyped path must not pass for a header, so a header holds nothing like a path.
@@ -40,26 +82,16 @@ impl PairsFile<'_> {
         let below_header = rows.iter().position(|row| row.cells.len() > 1).map(|header| header + 1);
         let start = first_data.into_iter().chain(below_header).min().unwrap_or(0);
         let header = rows.drain(..start).next_back();
-        let width = header.as_ref().map_or(2, |header| header.cells.len().max(2));
-
-        let fault = |line, cause: String| Err(Error::malformed(cause).at(Location::new(self.path, line, 0)));
-        let is_incomplete = |row: &Row| row.cell(0).is_empty() || row.cell(1).is_empty();
-        match rows.iter().find(|row| is_incomplete(row) || row.cells.len() > width) {
-            Some(row) if is_incomplete(row) => {
-                fault(row.line, "a row needs two trees, with a tab or comma between".into())
-            }
-            Some(row) => fault(
-                row.line,
-                format!("this row has {} cells; quote a cell that holds the separator", row.cells.len()),
-            ),
-            None if rows.is_empty() => fault(0, "there are no pairs in this file".into()),
-            None => {
-                if header.is_some_and(|header| is_reversed(&header)) {
-                    rows.iter_mut().for_each(|row| row.cells.swap(0, 1));
-                }
-                Ok(rows)
-            }
-        }
+        let no_pairs =
+            || Error::malformed("there are no pairs in this file").at(Location::new(self.path, 0, 0));
+        let layout = Layout {
+            dialect,
+            first_line: rows.first().ok_or_else(no_pairs)?.line,
+            row_numbers: usize::from(has_index) + usize::from(is_all_numbered),
+            width: header.as_ref().map_or(2, |header| header.cells.len().max(2)),
+            is_reversed: header.is_some_and(|header| is_reversed(&header)),
+        };
+        Ok((layout, rows))
     }
 
     pub fn source(self, cell: &str) -> Result<Source<'_>> {

@@ -78,7 +78,11 @@ impl Engine {
             Forest { labels: tree.labels().iter().map(number).collect(), sizes: tree.sizes().into() }
         };
         let forests: Vec<Forest> = trees.iter().map(|tree| numbered(tree.borrow())).collect();
-        let (gains, unit) = Gains::new(costs, &ids, &forests);
+        let gains = Gains::new(costs, &ids, forests.iter().map(|tree| tree.labels.iter().copied()));
+        Self::of_forests(forests, gains, ops)
+    }
+
+    pub(super) fn of_forests(forests: Vec<Forest>, (gains, unit): (Gains, Unit), ops: Ops) -> Self {
         Self {
             trees: forests.into_iter().map(|forest| Subject::new(forest, &gains)).collect(),
             gains: [gains.clone(), gains.reversed()],
@@ -153,8 +157,14 @@ impl Engine {
 
     /// A distance in units as the caller wants it. It never falls as the units rise.
     pub(super) fn value(&self, a: usize, b: usize, units: u64) -> f64 {
+        self.value_out_of(self.replacing(a, b), units)
+    }
+
+    /// The same, given the cost of `replacing` one tree with the other.
+    #[inline]
+    pub(super) fn value_out_of(&self, replacing: u64, units: u64) -> f64 {
         match self.is_normalised {
-            true if units > 0 => 2.0 * units as f64 / (self.replacing(a, b) + units) as f64,
+            true if units > 0 => 2.0 * units as f64 / (replacing + units) as f64,
             _ => self.unit.cost(units),
         }
     }
@@ -172,8 +182,10 @@ impl Engine {
                 .then(|| self.memory.claim(selkow.mapping_bytes()).and_then(|_claim| selkow.mapping()));
             return Ok((replacing - gain, mapping.transpose()?.unwrap_or_default()));
         }
-        if !request.wants_mapping && trees.iter().all(|tree| tree.len() <= tiny::NODES) {
-            return Ok((replacing - tiny::solve(trees, &self.gains[0]), Mapping::new()));
+        if !request.wants_mapping
+            && let Some(gain) = tiny::solve(trees, &self.gains[0], self.kernels)
+        {
+            return Ok((replacing - gain, Mapping::new()));
         }
         let time = Estimate::of(a, b);
         if !is_best_mirrored(a, b) {

@@ -8,7 +8,7 @@ use dtdsim_core::Label;
 use rustc_hash::FxHashMap;
 
 use super::forest::{Forest, LabelId};
-use super::{Costs, Operation};
+use super::{Costs, Operation, Unlisted};
 
 /// Labels that no tree has. The first two stand for all the unlisted labels that only the first
 /// or only the second tree of a pair has, and the third equals nothing at all.
@@ -53,6 +53,18 @@ impl Unit {
     }
 }
 
+impl Costs {
+    /// Whether no cost is ever rounded for trees of up to so many `nodes`.
+    #[doc(hidden)]
+    pub fn are_exact_up_to(&self, nodes: usize) -> bool {
+        let Unlisted { delete, insert, relabel, keep } = self.unlisted;
+        let gaps = self.listed.iter().filter(|((from, to), _)| from.is_none() || to.is_none());
+        let total = 2.0 * nodes as f64 * gaps.map(|(_, &cost)| cost).fold(delete.max(insert), f64::max);
+        let all = self.listed.values().copied().chain([delete, insert, relabel, keep]);
+        Unit::measuring(&Vec::from_iter(all.filter(|&cost| cost <= total)), total).rounding == 0.0
+    }
+}
+
 fn gcd(mut a: u64, mut b: u64) -> u64 {
     while b != 0 {
         (a, b) = (b, a % b);
@@ -79,7 +91,11 @@ pub(super) struct Gains {
 
 impl Gains {
     /// Measures `costs` for `trees`, whose labels are numbered by `ids` from past the strangers.
-    pub fn new(costs: &Costs, ids: &FxHashMap<&Label, LabelId>, trees: &[Forest]) -> (Self, Unit) {
+    pub fn new(
+        costs: &Costs,
+        ids: &FxHashMap<&Label, LabelId>,
+        trees: impl Iterator<Item = impl Iterator<Item = LabelId>>,
+    ) -> (Self, Unit) {
         let labels = ids.len() + STRANGERS.len();
         let (mut delete, mut insert) =
             (vec![costs.unlisted.delete; labels], vec![costs.unlisted.insert; labels]);
@@ -99,11 +115,14 @@ impl Gains {
             }
         }
 
-        let dearest_tree = |costs: &[f64]| {
-            let total = |tree: &Forest| tree.labels.iter().map(|&label| costs[label as usize]).sum();
-            trees.iter().map(total).chain([costs[0]]).fold(0.0, f64::max)
-        };
-        let total = dearest_tree(&delete) + dearest_tree(&insert);
+        let (mut most_deleting, mut most_inserting) = (delete[0], insert[0]);
+        for tree in trees {
+            let (deleting, inserting) = tree.fold((0.0, 0.0), |(deleting, inserting), label| {
+                (deleting + delete[label as usize], inserting + insert[label as usize])
+            });
+            (most_deleting, most_inserting) = (most_deleting.max(deleting), most_inserting.max(inserting));
+        }
+        let total = most_deleting + most_inserting;
         let relabellings =
             listed.iter().map(|&(_, cost)| cost).chain([costs.unlisted.relabel, costs.unlisted.keep]);
         let mut all: Vec<f64> = relabellings.filter(|&cost| cost <= total).collect();
@@ -170,7 +189,11 @@ impl Gains {
     }
 
     /// The cost of deleting all of `from` and inserting all of `to`.
+    #[inline]
     pub fn replacing(&self, from: &[LabelId], to: &[LabelId]) -> u64 {
+        if self.is_uniform {
+            return (from.len() + to.len()) as u64;
+        }
         let total =
             |labels: &[LabelId], costs: &[u64]| labels.iter().map(|&id| costs[id as usize]).sum::<u64>();
         total(from, &self.delete) + total(to, &self.insert)

@@ -2,7 +2,7 @@
 //!
 //! [`Engine`] picks a method for each pair. Close trees go to `diagonal` and, under costs of their
 //! own, to `band`; the smallest to `tiny`; all others to the vectorised programme in `dense`.
-//! `table` and `search` deal with many pairs at once.
+//! `table`, `search` and `packed` deal with many pairs at once.
 
 mod band;
 mod bits;
@@ -18,6 +18,7 @@ mod headroom;
 mod index;
 mod memory;
 mod operations;
+mod packed;
 mod places;
 mod profiles;
 mod script;

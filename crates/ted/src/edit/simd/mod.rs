@@ -5,13 +5,18 @@
 mod across;
 mod along;
 mod lane;
+mod nested;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd, SimdBase, dispatch, u16x16, u16x32};
 
 pub use across::StripStep;
 pub use along::{Piece, shuffle_code};
 pub(super) use lane::with_lane;
 pub use lane::{LINE, Lane, Pool, Row, Width};
+pub use nested::NestedNode;
+
+/// The most tables that [`Kernels::fill_nested`] fills at once.
+pub const NESTED_LANES: usize = 32;
 
 /// The loops, for one instruction set.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +32,7 @@ macro_rules! run {
 /// A vector of zeros, which tells a kernel its vector type.
 #[inline(always)]
 fn native<S: Simd, L: Lane>(simd: S) -> L::Vector<S> {
-    fearless_simd::SimdBase::splat(simd, L::default())
+    SimdBase::splat(simd, L::default())
 }
 
 impl Kernels {
@@ -60,6 +65,30 @@ impl Kernels {
         steps: &[StripStep],
     ) {
         run!(self, L, across::advance_strip, next, last, far, gains, steps);
+    }
+
+    /// See [`nested::fill_nested`]. `depths` has the most tables that hold a node of either tree.
+    #[inline]
+    pub fn fill_nested(
+        self,
+        cells: &mut Vec<u16>,
+        trees: [&[NestedNode]; 2],
+        depths: [usize; 2],
+        gain: impl Fn(usize, usize) -> u16,
+    ) -> u16 {
+        let is_narrow = depths[0] * depths[1] <= NESTED_LANES / 2;
+        let len = (trees[0].len() + 1) * (trees[1].len() + 1) * (NESTED_LANES >> usize::from(is_narrow));
+        cells.resize(cells.len().max(len + u16::PER_LINE), 0);
+        let aligned = cells.as_ptr().align_offset(LINE).min(u16::PER_LINE);
+        let cells = &mut cells[aligned..];
+        match is_narrow {
+            true => {
+                dispatch!(self.0, simd => nested::fill_nested(u16x16::splat(simd, 0), cells, trees, depths[1], gain))
+            }
+            false => {
+                dispatch!(self.0, simd => nested::fill_nested(u16x32::splat(simd, 0), cells, trees, depths[1], gain))
+            }
+        }
     }
 
     /// See [`across::transpose`].

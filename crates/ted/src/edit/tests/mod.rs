@@ -3,7 +3,7 @@
 mod reference;
 mod samples;
 
-use dtdsim_core::tree::{Tree, TreeBuilder, Visit};
+use dtdsim_core::tree::{Packer, Tree, TreeBuilder, Visit};
 use fearless_simd::Level;
 
 use self::samples::Samples;
@@ -118,11 +118,35 @@ fn every_route_lane_and_instruction_set_gives_the_plain_distance() {
 fn tiny_trees_get_the_plain_distance() {
     for seed in 0..1000 {
         let mut samples = Samples::new(seed);
-        let (trees, costs) = ([(); 2].map(|()| samples.tree_up_to(tiny::NODES)), samples.costs());
+        let most = if seed % 8 == 0 { tiny::NODES } else { 20 };
+        let (trees, costs) = ([(); 2].map(|()| samples.tree_up_to(most)), samples.costs());
         let engine = Engine::new(&trees, &costs, Ops::Node);
-        let gain = tiny::solve([&engine.trees[0].forest, &engine.trees[1].forest], &engine.gains[0]);
         let expected = reference::distance(&trees[0], &trees[1], &costs, Ops::Node);
-        assert_close(engine.value(0, 1, engine.replacing(0, 1) - gain), expected, seed);
+        for level in levels() {
+            match tiny::solve(
+                [&engine.trees[0].forest, &engine.trees[1].forest],
+                &engine.gains[0],
+                Kernels(level),
+            ) {
+                Some(gain) => assert_close(engine.value(0, 1, engine.replacing(0, 1) - gain), expected, seed),
+                None => assert_eq!(most, tiny::NODES),
+            }
+        }
+    }
+}
+
+#[test]
+fn packed_pairs_give_what_single_pairs_do() {
+    for seed in 0..40 {
+        let mut samples = Samples::new(seed);
+        let (costs, ops) = (samples.costs(), BOTH_OPS[usize::from(seed % 4 == 3)]);
+        let trees = Vec::from_iter((0..20).flat_map(|row| samples.pair(if row % 5 == 0 { 90 } else { 12 })));
+        let mut packer = Packer::default();
+        trees.iter().for_each(|tree| packer.add(&tree.to_string()).unwrap());
+        let engine = Engine::new(&trees, &costs, ops).normalised(seed % 3 == 0);
+        let expected = Vec::from_iter((2..19).map(|row| engine.distance(2 * row, 2 * row + 1).unwrap()));
+        let packed = Engine::for_packed(packer.trees(), &costs, ops).normalised(seed % 3 == 0);
+        assert_eq!(packed.packed_distances(packer.trees(), 2..19, &()).unwrap(), expected, "seed {seed}");
     }
 }
 
@@ -175,6 +199,36 @@ fn diagonals_give_the_plain_distance_and_a_script_for_it() {
             "seed {seed}"
         );
         assert_close(apply(&trees, &diagonals.mapping(), &costs, Ops::Node), expected, seed);
+    }
+}
+
+#[test]
+fn diagonals_pass_over_the_equal_levels_of_a_comb() {
+    for seed in 0..300 {
+        let (mut samples, costs) = (Samples::new(seed), Costs::default());
+        let (comb, edits) = (samples.comb(30), samples.below(7));
+        let trees = [samples.edited(&comb, edits / 3), samples.edited(&comb, edits)];
+        let engine = Engine::new(&trees, &costs, Ops::Node);
+        let forests = [&engine.trees[0].forest, &engine.trees[1].forest];
+        let pair = PlannedPair::new(forests, &engine.gains, 1, None);
+        let expected = engine.replacing(0, 1) - pair.solve(engine.kernels, &engine.cancellation).unwrap().0;
+        let mut diagonals = Diagonals::new(forests);
+        let found = diagonals.search(u64::MAX, u64::MAX, &engine.cancellation);
+        assert_eq!(found, Found::Distance(expected), "seed {seed}");
+        assert_close(apply(&trees, &diagonals.mapping(), &costs, Ops::Node), expected as f64, seed);
+    }
+}
+
+#[test]
+fn close_versions_of_a_comb_take_steps_in_proportion_to_its_depth() {
+    const LEVELS: usize = 10_000;
+    for seed in 0..6 {
+        let mut samples = Samples::new(seed);
+        let comb = samples.comb(LEVELS);
+        let engine = Engine::new(&[samples.edited(&comb, 8), comb], &Costs::default(), Ops::Node);
+        let mut diagonals = Diagonals::new([&engine.trees[0].forest, &engine.trees[1].forest]);
+        let found = diagonals.search(u64::MAX, 200 * LEVELS as u64, &engine.cancellation);
+        assert!(matches!(found, Found::Distance(0..=8)), "seed {seed}: {found:?}");
     }
 }
 

@@ -53,6 +53,20 @@ impl Samples {
         }
     }
 
+    /// A spine of `levels` nodes, with a leaf before the next one, after it, or both.
+    pub fn comb(&mut self, levels: usize) -> Tree {
+        let (mut starts, mut ends) = (String::new(), Vec::new());
+        let sides = [0..1, 0..3, 1..3][self.below(3)].clone();
+        for _ in 0..levels {
+            let (before, after) = (format!("{{{}}}", self.label()), format!("{{{}}}", self.label()));
+            let bare_side = self.random.random_range(sides.clone());
+            starts += &format!("{{{}{}", self.label(), if bare_side == 1 { "" } else { &before });
+            ends.push(format!("{}}}", if bare_side == 2 { "" } else { &after }));
+        }
+        starts.extend(ends.into_iter().rev());
+        starts.parse().unwrap()
+    }
+
     pub fn tree_up_to(&mut self, most: usize) -> Tree {
         let nodes = 1 + self.below(most);
         self.tree(nodes)
