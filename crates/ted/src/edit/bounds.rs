@@ -78,7 +78,7 @@ impl<L: Lane> Strings<L> {
     /// `gains` are for edits from the other strings to these.
     pub fn aligner<'a>(&'a self, gains: &'a Gains, kernels: Kernels) -> Aligner<'a, L> {
         let step = gains.largest.div_ceil(L::LARGEST / (self.zeros.len() / L::PER_LINE) as u64).max(1);
-        let profiles = Profiles::new(&self.spelling, gains, &self.zeros, step);
+        let profiles = Profiles::new(&self.spelling, gains, step);
         Aligner { profiles, zeros: &self.zeros, lines: Row::zeroed(self.zeros.len()), step, kernels }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use dtdsim_core::Result;
 use dtdsim_core::progress::Cancellation;
 
+use super::anchors::Anchors;
 use super::columns::{Ceiling, Columns};
 use super::indexed::Indexed;
 use super::kept::Kept;
@@ -103,9 +104,10 @@ impl<'a> Batch<'a> {
             });
 
             let kept = Kept::new(&plan.is_kept, self.trees.class_count);
+            let anchors = Anchors::of(tree, &self.trees.readings[0].forest, self.gains);
             for (index, (_, job)) in plan.jobs.iter().enumerate() {
                 if let Job::Sweep(_, steps) = job {
-                    sweeper.run(steps, &kept, index + 1 == plan.jobs.len())?;
+                    sweeper.run(steps, &kept, index + 1 == plan.jobs.len(), anchors)?;
                 }
             }
             totals.clear();

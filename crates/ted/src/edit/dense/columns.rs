@@ -1,10 +1,14 @@
 //! The second forest, laid out as one long row.
 
+use std::iter::once;
+use std::ops::Range;
+
+use super::gather::{Gather, Moves};
 use super::indexed::{LEAF, Reading};
 use crate::edit::forest::Forest;
 use crate::edit::gains::Gains;
 use crate::edit::profiles::Spelling;
-use crate::edit::simd::{Kernels, Lane, Piece, Row, Width, shuffle_code, with_lane};
+use crate::edit::simd::{Kernels, Lane, NOTHING, Piece, Row, Width, shuffle_code, with_lane};
 
 /// What a cell can hold at most.
 #[derive(Clone, Copy, Debug)]
@@ -34,101 +38,171 @@ impl Ceiling {
     }
 }
 
-/// Copies `to[a] = from[b]` for each `(a, b)`.
+/// The lines of the long row that a table fills.
 #[derive(Debug, Default)]
-pub struct Moves(Vec<(u32, u32)>);
-
-impl Moves {
-    pub fn apply<L: Copy>(&self, to: &mut [L], from: &[L]) {
-        // In groups, loads need not wait for the stores between them.
-        let (groups, rest) = self.0.as_chunks::<4>();
-        for group in groups {
-            let values = group.map(|(_, b)| from[b as usize]);
-            group.iter().zip(values).for_each(|(&(a, _), value)| to[a as usize] = value);
-        }
-        rest.iter().for_each(|&(a, b)| to[a as usize] = from[b as usize]);
-    }
+pub struct Scope {
+    /// Offsets never fall within a run.
+    pub runs: Vec<Range<usize>>,
+    /// The columns whose subtrees start beyond a shuffle's reach, each with the column before that start.
+    pub long_looks: Moves,
 }
 
 /// The columns of all of a forest's segments, end to end. A column stands for the nodes of its
 /// segment up to its own.
 pub struct Columns<L> {
     pub spelling: Spelling,
+    /// The row of the empty forest.
     pub offsets: Row<L>,
-    /// Where the offsets start again from 0.
-    pub ends: Vec<u32>,
-    /// How each column finds the one before its node's subtree: nearby, or else far away.
+    /// How each column finds the one before its node's subtree, if that is near.
     pub codes: Row<u8>,
-    pub long_looks: Moves,
+    /// The offset of each column whose subtree starts its segment, and otherwise 0.
+    pub borders: Row<L>,
+    pub everything: Scope,
+    /// What an [anchored](super::anchors) root needs: the segments of the whole trees.
+    pub whole_trees: Scope,
+    /// What other nodes need if these roots are anchored: the descendants of every node but a root.
+    pub below_roots: Scope,
     pub pieces: Vec<Piece>,
-    /// From the column that holds just a node's descendants to the node, or to its class.
-    pub row_to_nodes: Moves,
-    pub row_to_classes: Moves,
-    pub classes_to_nodes: Moves,
+    /// For each class but [`LEAF`], the column that holds just its descendants.
+    pub homes: Vec<u32>,
+    /// From that column to each node of the class, and the offset that comes with it.
+    pub row_to_nodes: Gather,
+    pub home_offsets: Row<L>,
+    pub classes_to_nodes: Gather,
     /// The column of each whole tree.
     pub wholes: Vec<u32>,
-    pub nodes: usize,
 }
 
 impl<L: Lane> Columns<L> {
     pub fn new(reading: &Reading, class_count: usize, ceiling: Ceiling, kernels: Kernels) -> Self {
+        let (forest, lanes) = (&reading.forest, kernels.lanes::<L>());
         let (places, ends) = place::<L>(&reading.segments, ceiling);
         let width = ends.last().map_or(0, |&end| end as usize);
+        let mut spelling = Spelling::with_capacity(forest.len().min(256));
+        let numbers = Vec::from_iter(forest.labels.iter().map(|&label| spelling.number(label)));
+        spelling.cells = vec![Spelling::BLANK; width];
         let mut columns = Self {
-            spelling: Spelling::with_capacity(reading.forest.len().min(256)),
+            spelling,
             offsets: Row::zeroed(width),
-            ends,
             codes: Row::zeroed(width * size_of::<L>()),
-            long_looks: Moves::default(),
-            pieces: Vec::with_capacity(reading.segments.len() + width / kernels.lanes::<L>()),
-            row_to_nodes: Moves::default(),
-            row_to_classes: Moves::default(),
-            classes_to_nodes: Moves::default(),
+            borders: Row::zeroed(width),
+            everything: Scope::default(),
+            whole_trees: Scope::default(),
+            below_roots: Scope::default(),
+            pieces: Vec::with_capacity(reading.segments.len() + width / lanes),
+            homes: vec![u32::MAX; class_count],
+            row_to_nodes: Gather::default(),
+            home_offsets: Row::zeroed(forest.len().next_multiple_of(L::PER_LINE)),
+            classes_to_nodes: Gather::default(),
             wholes: Vec::new(),
-            nodes: reading.forest.len(),
         };
-        let numbers: Vec<u32> =
-            reading.forest.labels.iter().map(|&label| columns.spelling.number(label)).collect();
-        columns.spelling.cells = vec![Spelling::BLANK; width];
-        let mut homes = vec![0; class_count];
-        let lanes = kernels.lanes::<L>();
+        let mut long_looks = Vec::new();
         for (&(first, len), &(start, offset)) in reading.segments.iter().zip(&places) {
-            let (nodes, cells) =
-                (first as usize..(first + len) as usize, start as usize..(start + len) as usize);
-            columns.spelling.cells[cells.clone()].copy_from_slice(&numbers[nodes.clone()]);
-            columns.offsets[cells].fill(L::from_units(offset));
-            columns
-                .pieces
-                .extend((0..len).step_by(lanes).map(|at| Piece { column: start + at, node: first + at }));
-            columns.aim(start, &reading.forest.sizes[nodes]);
-            // The keyroot just past the segment is on its leftmost path too.
-            let on_path = (first + 1..=first + len)
-                .filter(|&node| reading.forest.sizes.get(node as usize) == Some(&(node - first + 1)));
-            on_path
-                .for_each(|node| homes[reading.classes[node as usize] as usize] = start + node - first - 1);
+            let nodes = first as usize..(first + len) as usize;
+            columns.spelling.cells[start as usize..][..nodes.len()].copy_from_slice(&numbers[nodes.clone()]);
+            let piece = |at| Piece { column: start + at, node: first + at };
+            columns.pieces.extend((0..len.div_ceil(lanes as u32)).map(|vector| piece(vector * lanes as u32)));
+            columns.aim(reading, nodes, (start as usize, L::from_units(offset)), lanes, &mut long_looks);
         }
-        let trees = reading.segments.iter().zip(&places).take(reading.forest.roots_reversed().count());
-        columns.wholes = trees.map(|(&(_, len), &(start, _))| start + len - 1).collect();
-        let inner = (0..).zip(reading.classes.iter().copied()).filter(|&(_, class)| class != LEAF);
-        columns.classes_to_nodes.0.reserve(columns.nodes);
-        columns.classes_to_nodes.0.extend(inner);
-        columns.row_to_nodes = Moves(
-            columns.classes_to_nodes.0.iter().map(|&(node, class)| (node, homes[class as usize])).collect(),
-        );
-        columns.row_to_classes = Moves((0..).zip(homes).skip(1).collect());
+        columns.link_nodes(reading, kernels);
+
+        let trees =
+            Vec::from_iter(forest.roots_reversed().zip(places.iter().map(|&(start, _)| start as usize)));
+        columns.wholes = trees.iter().map(|&(root, start)| (start + forest.size(root) - 1) as u32).collect();
+        let trees_end = columns.wholes.last().map_or(0, |&last| last as usize + 1);
+        let mut is_below_a_root = vec![false; class_count];
+        for node in trees.iter().flat_map(|&(root, _)| forest.descendants(root)) {
+            is_below_a_root[reading.classes[node] as usize] = true;
+        }
+        // A root's path ends with its first child, unless a lower node of another tree is like the root.
+        let lower_paths = trees.iter().map(|&(root, start)| {
+            let first_child = forest.children_reversed(root).last().unwrap_or(root);
+            let top = if is_below_a_root[reading.classes[root] as usize] { root } else { first_child };
+            start..start + forest.size(top) - 1
+        });
+        columns.everything = scope::<L>(once(0..width), &ends, &long_looks);
+        columns.whole_trees = scope::<L>(once(0..trees_end), &ends, &long_looks);
+        columns.below_roots = scope::<L>(lower_paths.chain(once(trees_end..width)), &ends, &long_looks);
         columns
     }
 
-    /// Points each column of the segment at `start` to the column before its subtree.
-    fn aim(&mut self, start: u32, sizes: &[u32]) {
-        let codes = self.codes[start as usize * size_of::<L>()..].chunks_exact_mut(size_of::<L>());
-        for ((column, &size), code) in (start..).zip(sizes).zip(codes) {
-            let back = (size <= column - start).then_some(size as usize);
-            if !shuffle_code::<L>(code, column as usize, back) {
-                self.long_looks.0.push((column, column - size));
+    /// Points each column of the segment of `nodes` to the column before its subtree.
+    fn aim(
+        &mut self,
+        reading: &Reading,
+        nodes: Range<usize>,
+        (start, offset): (usize, L),
+        lanes: usize,
+        long_looks: &mut Vec<(u32, u32)>,
+    ) {
+        // The earliest home wins, so that a root's is among the whole trees.
+        let mut house = |class: u32, column: usize| {
+            self.homes[class as usize] = self.homes[class as usize].min(column as u32);
+        };
+        let cells = start..start + nodes.len();
+        self.offsets[cells.clone()].fill(offset);
+        let codes = self.codes[start * size_of::<L>()..].chunks_exact_mut(size_of::<L>());
+        let looks = codes.zip(&mut self.borders[cells.clone()]);
+        let own = reading.forest.sizes[nodes.clone()].iter().zip(&reading.classes[nodes.clone()]);
+        for ((column, (&size, &class)), (code, border)) in cells.clone().zip(own).zip(looks) {
+            let (size, reach) = (size as usize, lanes + (column & (lanes - 1)));
+            if size > column - start {
+                code.fill(NOTHING);
+                *border = offset;
+                house(class, column.saturating_sub(1));
+            } else if size > reach {
+                code.fill(NOTHING);
+                long_looks.push((column as u32, (column - size) as u32));
+            } else {
+                shuffle_code::<L>(code, reach - size);
             }
         }
+        // The keyroot just past the segment is on its leftmost path too.
+        if reading.forest.sizes.get(nodes.end) == Some(&(nodes.len() as u32 + 1)) {
+            house(reading.classes[nodes.end], cells.end - 1);
+        }
     }
+
+    /// Works out how each inner node finds what its descendants gain.
+    fn link_nodes(&mut self, reading: &Reading, kernels: Kernels) {
+        let inner = (0..).zip(reading.classes.iter().copied()).filter(|&(_, class)| class != LEAF);
+        let mut moves = Vec::with_capacity(reading.classes.len());
+        moves.extend(inner);
+        self.classes_to_nodes = Gather::new::<L>(&moves, self.homes.len(), kernels);
+        for (node, source) in &mut moves {
+            *source = self.homes[*source as usize];
+            self.home_offsets[*node as usize] = self.offsets[*source as usize];
+        }
+        self.row_to_nodes = Gather::new::<L>(&moves, self.offsets.len(), kernels);
+    }
+
+    /// What `row` has gained in `column`.
+    pub fn gain(&self, row: &[L], column: u32) -> L {
+        row[column as usize] - self.offsets[column as usize]
+    }
+}
+
+/// The lines that hold the `needed` columns, which come in order. Offsets start again at each of `ends`.
+fn scope<L: Lane>(
+    needed: impl Iterator<Item = Range<usize>>,
+    ends: &[u32],
+    long_looks: &[(u32, u32)],
+) -> Scope {
+    let mut is_needed = vec![false; ends.last().map_or(0, |&end| end as usize / L::PER_LINE)];
+    for columns in needed.filter(|columns| !columns.is_empty()) {
+        is_needed[columns.start / L::PER_LINE..columns.end.div_ceil(L::PER_LINE)].fill(true);
+    }
+    let (mut runs, mut ends) = (Vec::<Range<usize>>::new(), ends.iter().peekable());
+    for (start, &is_needed) in (0..).step_by(L::PER_LINE).zip(&is_needed) {
+        let starts_again = ends.next_if(|&&end| end as usize == start).is_some();
+        match runs.last_mut() {
+            _ if !is_needed => {}
+            Some(run) if run.end == start && !starts_again => run.end += L::PER_LINE,
+            _ => runs.push(start..start + L::PER_LINE),
+        }
+    }
+    let long_looks = long_looks.iter().filter(|(column, _)| is_needed[*column as usize / L::PER_LINE]);
+    Scope { runs, long_looks: Moves(long_looks.copied().collect()) }
 }
 
 /// Each segment's first column and offset, and the columns at which offsets start again.

@@ -147,7 +147,7 @@ impl<L: Lane> Climb<'_, L> {
         self.pool.give(old.into_iter().filter(|row| !row.is_empty()));
         self.direction = stage.direction;
         if let Some((_, class)) = stage.parent {
-            kept.offer(class, |by_class| by_class.copy_from_slice(&below));
+            kept.offer(class, |by_class| by_class[..below.len()].copy_from_slice(&below));
         }
         Ok(())
     }

@@ -14,7 +14,9 @@ pub struct Kept<'a, L> {
 }
 
 impl<'a, L: Lane> Kept<'a, L> {
-    pub fn new(is_wanted: &'a [bool], len: usize) -> Self {
+    pub fn new(is_wanted: &'a [bool], classes: usize) -> Self {
+        // A shuffle reads two vectors at once.
+        let len = classes.next_multiple_of(2 * L::PER_LINE);
         Self { is_wanted, len, rows: is_wanted.iter().map(|_| OnceLock::new()).collect() }
     }
 

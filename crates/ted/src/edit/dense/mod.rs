@@ -3,8 +3,10 @@
 //! The first tree is cut into paths ([`strategy`]) and written out as rows ([`plan`]). The second
 //! becomes one long row of columns ([`columns`]), in which several small trees can lie together.
 
+mod anchors;
 mod batch;
 mod columns;
+mod gather;
 mod heavy;
 mod indexed;
 mod kept;

@@ -6,6 +6,7 @@ use dtdsim_core::Result;
 use dtdsim_core::progress::Cancellation;
 use rustc_hash::FxHashSet;
 
+use super::anchors::Anchors;
 use super::columns::{Ceiling, Columns};
 use super::heavy::Subforests;
 use super::indexed::{Direction, Indexed, LEAF, Reading};
@@ -16,7 +17,7 @@ use super::sweep::Sweeper;
 use crate::edit::forest::{Forest, LabelId};
 use crate::edit::gains::{Gains, STRANGERS};
 use crate::edit::profiles::Profiles;
-use crate::edit::simd::{Kernels, Lane, Width, with_lane};
+use crate::edit::simd::{Kernels, LINE, Lane, Width, with_lane};
 
 /// The best gain by leftmost paths alone, for trees so small that planning would not pay.
 pub fn unplanned(
@@ -26,10 +27,11 @@ pub fn unplanned(
     cancellation: &Cancellation,
 ) -> Result<u64> {
     let ceiling = Ceiling::of_pair(trees, gains);
+    let anchors = Anchors::of(trees[0], trees[1], gains);
     with_lane!(ceiling.width(), L => {
         let columns = Columns::<L>::new(&Reading::plain(trees[1]), trees[1].len(), ceiling, kernels);
         let mut sweeper = Sweeper::new(&columns, gains, kernels, cancellation);
-        sweeper.run(&SweepStep::plain(trees[0]), &Kept::new(&[], 0), true)?;
+        sweeper.run(&SweepStep::plain(trees[0]), &Kept::new(&[], 0), true, anchors)?;
         Ok(sweeper.totals().sum())
     })
 }
@@ -44,6 +46,7 @@ pub struct PlannedPair<'a> {
     is_swapped: bool,
     gains: &'a Gains,
     plan: Plan,
+    anchors: Anchors,
     ceiling: Ceiling,
     pub width: Width,
 }
@@ -69,6 +72,7 @@ impl<'a> PlannedPair<'a> {
             is_swapped: own == 1,
             gains: &gains[own],
             plan,
+            anchors: Anchors::of(trees[own], trees[1 - own], &gains[own]),
             ceiling,
             width: ceiling.width(),
         }
@@ -77,6 +81,7 @@ impl<'a> PlannedPair<'a> {
     /// Makes [`PlannedPair::solve`] keep what a script is traced from.
     pub fn keep_everything(&mut self) {
         self.plan.is_kept[1..].fill(true);
+        self.anchors = Anchors::default();
     }
 
     fn threads(&self) -> usize {
@@ -93,14 +98,15 @@ impl<'a> PlannedPair<'a> {
         };
         let largest_heavy_path = self.plan.jobs.iter().map(heavy_bytes).max().unwrap_or(0);
         let kept_rows = self.plan.is_kept.iter().filter(|&&is_kept| is_kept).count() as u64;
-        let kept = kept_rows * self.columns.class_count as u64 * self.width as u64;
+        let kept =
+            kept_rows * (self.columns.class_count * self.width as usize).next_multiple_of(2 * LINE) as u64;
         self.sweep_bytes(0) + self.sweep_bytes(1) + self.threads() as u64 * largest_heavy_path + kept
     }
 
     /// The memory that the sweeps in one direction take.
     fn sweep_bytes(&self, direction: Direction) -> u64 {
-        /// Labels, codes, offsets and moves: five rows of the widest lanes, which all threads share.
-        const LAYOUT_BYTES_PER_COLUMN: u64 = 5 * Width::F64 as u64;
+        /// Labels, codes, offsets and moves: six rows of the widest lanes, which all threads share.
+        const LAYOUT_BYTES_PER_COLUMN: u64 = 6 * Width::F64 as u64;
         /// The rows that a [`Sweeper`] has besides its tables, and one to spare.
         const SCRATCH_ROWS: u64 = 4;
         let table_rows = self.plan.most_rows(direction) as u64;
@@ -181,7 +187,7 @@ impl<L: Lane> Crew<'_, L> {
                 Job::Sweep(direction, ref steps) => {
                     let sweeper = sweepers[direction].get_or_insert_with(|| self.sweeper(direction));
                     let is_root = index + 1 == plan.jobs.len();
-                    sweeper.run(steps, self.kept, is_root)?;
+                    sweeper.run(steps, self.kept, is_root, self.pair.anchors)?;
                     sweeper.totals().sum()
                 }
             };

@@ -1,5 +1,7 @@
 //! Loops whose lanes are neighbouring columns of one long row.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::{Lane, Row};
@@ -12,102 +14,155 @@ pub fn lanes<S: Simd, V: SimdBase<S>>(_: V) -> usize {
 /// Adds a node to the forest that `row` stands for:
 /// `row[j] = max(row[j], row[j - 1], far[j] + gains[j])`, within each segment.
 ///
-/// `gains` includes `offsets`, which rise from one segment to the next by more than a segment can
-/// gain, so one running maximum serves them all. Offsets start again at each of `ends`.
+/// `row` and `far` include offsets, which rise from one segment to the next by more than a segment can
+/// gain, so one running maximum serves all the segments of each of `runs`.
 #[inline(always)]
 pub fn advance<S: Simd, L: Lane, V: SimdBase<S, Element = L>>(
     zero: V,
     row: &mut [L],
     far: &[L],
     gains: &[L],
-    offsets: &[L],
-    ends: &[u32],
+    runs: &[Range<usize>],
 ) {
     let simd = zero.token();
-    let last_lane = V::ByteVector::from_fn(simd, |byte| (16 - size_of::<L>() + byte % size_of::<L>()) as u8);
-    // Knowing this pattern, the compiler would turn one shuffle into two.
-    let last_lane = std::hint::black_box(last_lane);
-    let mut start = 0;
-    for &end in ends {
-        let run = std::mem::replace(&mut start, end as usize)..end as usize;
-        let [far, gains, offsets] =
-            [far, gains, offsets].map(|cells| cells[run.clone()].chunks_exact(V::LEN));
-        let (mut carry, mut earlier_peaks) = (zero, zero);
-        for (((cells, far), gains), offsets) in
-            row[run].chunks_exact_mut(V::LEN).zip(far).zip(gains).zip(offsets)
-        {
-            let rising = running_max_in_blocks(zero, V::from_slice(simd, far) + V::from_slice(simd, gains));
-            let peaks = rising.swizzle_dyn_within_blocks(last_lane);
-            let before = max_of_blocks_before(carry, earlier_peaks, peaks);
-            (carry, earlier_peaks) = (before.max(peaks), peaks);
-            let best = rising.max(before) - V::from_slice(simd, offsets);
+    let (far, gains) = (&far[..row.len()], &gains[..row.len()]);
+    for run in runs {
+        let mut running = RunningMax::new(zero);
+        let [far, gains] = [&far[run.clone()], &gains[run.clone()]];
+        let inputs = far.chunks_exact(V::LEN).zip(gains.chunks_exact(V::LEN));
+        for (cells, (far, gains)) in row[run.clone()].chunks_exact_mut(V::LEN).zip(inputs) {
+            let best = running.next(V::from_slice(simd, far) + V::from_slice(simd, gains));
             best.max(V::from_slice(simd, cells)).store_slice(cells);
         }
     }
 }
 
-#[inline(always)]
-fn running_max_in_blocks<S: Simd, V: SimdBase<S>>(zero: V, mut vector: V) -> V {
-    let zero = zero.to_bytes();
-    if size_of::<V::Element>() <= 1 {
-        vector = vector.max(V::from_bytes(zero.slide_within_blocks::<15>(vector.to_bytes())));
-    }
-    if size_of::<V::Element>() <= 2 {
-        vector = vector.max(V::from_bytes(zero.slide_within_blocks::<14>(vector.to_bytes())));
-    }
-    if size_of::<V::Element>() <= 4 {
-        vector = vector.max(V::from_bytes(zero.slide_within_blocks::<12>(vector.to_bytes())));
-    }
-    vector.max(V::from_bytes(zero.slide_within_blocks::<8>(vector.to_bytes())))
+/// How each column finds the cell before its node's subtree.
+#[derive(Clone, Copy)]
+pub struct LookBack<'a, L> {
+    /// For a cell in the same vector or the one before, its [`shuffle_code`].
+    pub codes: &'a [u8],
+    /// For any other, its value. The rest are 0.
+    pub distant: &'a [L],
 }
 
-/// For each block, the maximum of all blocks before it. `carry` covers those that lie a whole
-/// vector or more back, and the rest are among `earlier` and `peaks`.
+/// [`advance`] for a leaf, whose far cells are in `row` itself. If `KEEPS_FAR`, they go to `far` for its ancestors.
 #[inline(always)]
-fn max_of_blocks_before<S: Simd, V: SimdBase<S>>(mut carry: V, earlier: V, peaks: V) -> V {
-    let (earlier, peaks) = (earlier.to_bytes(), peaks.to_bytes());
-    if V::ByteVector::LEN > 16 {
-        carry = carry.max(V::from_bytes(earlier.slide::<16>(peaks)));
-    }
-    if V::ByteVector::LEN > 32 {
-        let rest = V::from_bytes(earlier.slide::<32>(peaks)).max(V::from_bytes(earlier.slide::<48>(peaks)));
-        carry = carry.max(rest);
-    }
-    carry
-}
-
-/// A byte of the code for a lane that [`look_back`] sets to 0.
-const NOTHING: u8 = 32;
-
-/// The code that makes [`look_back`] fill `column` from `back` columns earlier, or with 0 for
-/// `None`. Where that is beyond its reach it also gives 0, and the flag is false.
-#[inline]
-pub fn shuffle_code<L: Lane>(code: &mut [u8], column: usize, back: Option<usize>) -> bool {
-    let window = back.and_then(|back| (column % L::PER_BLOCK + 1 + L::PER_BLOCK).checked_sub(back));
-    for (byte, code) in code.iter_mut().enumerate() {
-        *code = window.map_or(NOTHING, |lane| (lane * size_of::<L>() + byte) as u8);
-    }
-    window.is_some() || back.is_none()
-}
-
-/// Fills each lane of `far` from a little earlier in `row`, as [`shuffle_code`] has arranged.
-#[inline(always)]
-pub fn look_back<S: Simd, L: Lane, V: SimdBase<S, Element = L, ByteVector: SimdInt<S>>>(
+pub fn advance_leaf<const KEEPS_FAR: bool, S: Simd, L: Lane, V: SimdBase<S, Element = L>>(
     zero: V,
+    row: &mut [L],
     far: &mut [L],
-    row: &Row<L>,
+    LookBack { codes, distant }: LookBack<L>,
+    gains: &[L],
+    runs: &[Range<usize>],
+) {
+    let simd = zero.token();
+    let codes: &[L] = bytemuck::cast_slice(codes);
+    let len = row.len();
+    let (far, codes, distant, gains) = (&mut far[..len], &codes[..len], &distant[..len], &gains[..len]);
+    for run in runs {
+        let (mut running, mut before) = (RunningMax::new(zero), zero);
+        let looks = codes[run.clone()].chunks_exact(V::LEN).zip(distant[run.clone()].chunks_exact(V::LEN));
+        let inputs = looks.zip(gains[run.clone()].chunks_exact(V::LEN));
+        let outputs =
+            row[run.clone()].chunks_exact_mut(V::LEN).zip(far[run.clone()].chunks_exact_mut(V::LEN));
+        for ((cells, far), ((code, distant), gains)) in outputs.zip(inputs) {
+            let old = V::from_slice(simd, cells);
+            let near = before.concat_swizzle_dyn_precise(old, V::from_slice(simd, code).to_bytes());
+            let looked_up = near.max(V::from_slice(simd, distant));
+            if KEEPS_FAR {
+                looked_up.store_slice(far);
+            }
+            running.next(looked_up + V::from_slice(simd, gains)).max(old).store_slice(cells);
+            before = old;
+        }
+    }
+}
+
+/// The running maximum of the lanes of one vector after another.
+///
+/// Each stage doubles the lanes that a lane has the maximum of, until they span a vector.
+struct RunningMax<V> {
+    /// What went into each stage last.
+    earlier: [V; 6],
+    best: V,
+}
+
+impl<V> RunningMax<V> {
+    #[inline(always)]
+    fn new(zero: V) -> Self
+    where
+        V: Copy,
+    {
+        Self { earlier: [zero; 6], best: zero }
+    }
+
+    #[inline(always)]
+    fn next<S: Simd>(&mut self, mut vector: V) -> V
+    where
+        V: SimdBase<S>,
+    {
+        macro_rules! stages {
+            ($($stage:literal)*) => {$({
+                const BYTES: usize = 1 << $stage;
+                if (size_of::<V::Element>()..V::ByteVector::LEN).contains(&BYTES) {
+                    let earlier = std::mem::replace(&mut self.earlier[$stage], vector).to_bytes();
+                    vector = vector.max(V::from_bytes(match V::ByteVector::LEN {
+                        16 => earlier.slide::<{ 16_usize.saturating_sub(BYTES) }>(vector.to_bytes()),
+                        32 => earlier.slide::<{ 32 - BYTES }>(vector.to_bytes()),
+                        _ => earlier.slide::<{ 64 - BYTES }>(vector.to_bytes()),
+                    }));
+                }
+            })*};
+        }
+        stages!(0 1 2 3 4 5);
+        self.best = self.best.max(vector);
+        self.best
+    }
+}
+
+/// Each byte of the code for a lane that a shuffle sets to 0.
+pub const NOTHING: u8 = u8::MAX;
+
+/// Writes the `code` for one lane that makes a shuffle take `lane` of two vectors.
+#[inline]
+pub fn shuffle_code<L: Lane>(code: &mut [u8], lane: usize) {
+    for (byte, code) in code[..size_of::<L>()].iter_mut().enumerate() {
+        *code = (lane * size_of::<L>() + byte) as u8;
+    }
+}
+
+/// Two vectors, and the one that takes some lanes of them.
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    pub to: u32,
+    pub from: u32,
+}
+
+/// Fills `to` with what each of `windows` takes by its vector of `codes`, and otherwise with 0.
+#[inline(always)]
+pub fn gather<S: Simd, L: Lane, V: SimdBase<S, Element = L>>(
+    zero: V,
+    to: &mut [L],
+    from: &[L],
+    windows: &[Window],
     codes: &[u8],
 ) {
     let simd = zero.token();
-    let [older, newer] = [1 + L::PER_BLOCK, 1].map(|lanes| row.shifted(lanes).chunks_exact(V::LEN));
-    let codes = codes.chunks_exact(V::ByteVector::LEN);
-    for (((far, older), newer), code) in far.chunks_exact_mut(V::LEN).zip(older).zip(newer).zip(codes) {
+    to.fill(L::default());
+    for (window, code) in windows.iter().zip(codes.chunks_exact(V::ByteVector::LEN)) {
+        let (low, high) = from[window.from as usize..][..2 * V::LEN].split_at(V::LEN);
         let code = V::ByteVector::from_slice(simd, code);
-        let older = V::from_slice(simd, older).to_bytes().swizzle_dyn_within_blocks(code & 15);
-        let newer = V::from_slice(simd, newer).to_bytes().swizzle_dyn_within_blocks(code & 15);
-        let found = (code & 16).simd_eq(0).select(older, newer);
-        let found = code.simd_eq(NOTHING).select(zero.to_bytes(), found);
-        V::from_bytes(found).store_slice(far);
+        let taken = V::from_slice(simd, low).concat_swizzle_dyn_precise(V::from_slice(simd, high), code);
+        let to = &mut to[window.to as usize..][..V::LEN];
+        taken.max(V::from_slice(simd, to)).store_slice(to);
+    }
+}
+
+#[inline(always)]
+pub fn subtract<S: Simd, L: Lane, V: SimdBase<S, Element = L>>(zero: V, row: &mut [L], less: &[L]) {
+    for (cells, less) in row.chunks_exact_mut(V::LEN).zip(less.chunks_exact(V::LEN)) {
+        (V::from_slice(zero.token(), cells) - V::from_slice(zero.token(), less)).store_slice(cells);
     }
 }
 
@@ -148,14 +203,14 @@ mod tests {
     fn the_running_maximum_is_the_same_in_vectors_of_every_length() {
         let gains =
             Vec::from_iter((0..256_u16).map(|column| column * 7 % 61 + column * 13 % 17 * (column / 8)));
-        let (zeros, ends) = ([0; 256], [96, 256]);
+        let (zeros, runs) = ([0; 256], [0..96, 96..256]);
         let best =
             |column: usize| gains[if column < 96 { 0 } else { 96 }..=column].iter().copied().max().unwrap();
         let mut rows = [zeros; 3];
         dispatch!(Level::new(), simd => {
-            advance(u16x8::splat(simd, 0), &mut rows[0], &zeros, &gains, &zeros, &ends);
-            advance(u16x16::splat(simd, 0), &mut rows[1], &zeros, &gains, &zeros, &ends);
-            advance(u16x32::splat(simd, 0), &mut rows[2], &zeros, &gains, &zeros, &ends);
+            advance(u16x8::splat(simd, 0), &mut rows[0], &zeros, &gains, &runs);
+            advance(u16x16::splat(simd, 0), &mut rows[1], &zeros, &gains, &runs);
+            advance(u16x32::splat(simd, 0), &mut rows[2], &zeros, &gains, &runs);
         });
         assert_eq!(rows, [std::array::from_fn(best); 3]);
     }

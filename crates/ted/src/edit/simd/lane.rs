@@ -71,7 +71,7 @@ macro_rules! with_lane {
 }
 pub(in crate::edit) use with_lane;
 
-/// Lanes that start on a cache line, with a line of readable margin on either side.
+/// Lanes that start on a cache line, with a line of readable margin after them.
 #[derive(Debug, Default)]
 pub struct Row<L> {
     cells: Vec<L>,
@@ -81,14 +81,15 @@ pub struct Row<L> {
 
 impl<L: Lane> Row<L> {
     pub fn zeroed(len: usize) -> Self {
-        let cells = vec![L::default(); len + 3 * L::PER_LINE];
-        let start = L::PER_LINE + cells.as_ptr().addr().wrapping_neg() % LINE / size_of::<L>();
+        let cells = vec![L::default(); len + 2 * L::PER_LINE];
+        let start = cells.as_ptr().addr().wrapping_neg() % LINE / size_of::<L>();
         Self { cells, start, end: start + len }
     }
 
-    /// The row as it reads from `lanes` before its start.
-    pub fn shifted(&self, lanes: usize) -> &[L] {
-        &self.cells[self.start - lanes..self.end - lanes]
+    pub fn copy_of(cells: &[L]) -> Self {
+        let mut row = Self::zeroed(cells.len());
+        row.copy_from_slice(cells);
+        row
     }
 
     /// The row and the margin after it, for a vector that starts near the end.

@@ -7,10 +7,12 @@ mod along;
 mod lane;
 mod nested;
 
+use std::ops::Range;
+
 use fearless_simd::{Level, Simd, SimdBase, dispatch, u16x16, u16x32};
 
 pub use across::StripStep;
-pub use along::{Piece, shuffle_code};
+pub use along::{LookBack, NOTHING, Piece, Window, shuffle_code};
 pub(super) use lane::with_lane;
 pub use lane::{LINE, Lane, Pool, Row, Width};
 pub use nested::NestedNode;
@@ -42,13 +44,29 @@ impl Kernels {
     }
 
     /// See [`along::advance`].
-    pub fn advance<L: Lane>(self, row: &mut [L], far: &[L], gains: &[L], offsets: &[L], ends: &[u32]) {
-        run!(self, L, along::advance, row, far, gains, offsets, ends);
+    pub fn advance<L: Lane>(self, row: &mut [L], far: &[L], gains: &[L], runs: &[Range<usize>]) {
+        run!(self, L, along::advance, row, far, gains, runs);
     }
 
-    /// See [`along::look_back`].
-    pub fn look_back<L: Lane>(self, far: &mut [L], row: &Row<L>, codes: &[u8]) {
-        run!(self, L, along::look_back, far, row, codes);
+    /// See [`along::advance_leaf`].
+    pub fn advance_leaf<const KEEPS_FAR: bool, L: Lane>(
+        self,
+        [row, far]: [&mut [L]; 2],
+        looks: LookBack<L>,
+        gains: &[L],
+        runs: &[Range<usize>],
+    ) {
+        dispatch!(self.0, simd => along::advance_leaf::<KEEPS_FAR, _, _, _>(native::<_, L>(simd), row, far, looks, gains, runs));
+    }
+
+    /// See [`along::gather`].
+    pub fn gather<L: Lane>(self, to: &mut [L], from: &[L], windows: &[Window], codes: &[u8]) {
+        run!(self, L, along::gather, to, from, windows, codes);
+    }
+
+    /// Takes `less` from `row`, lane by lane. Both are whole vectors long.
+    pub fn subtract<L: Lane>(self, row: &mut [L], less: &[L]) {
+        run!(self, L, along::subtract, row, less);
     }
 
     /// See [`along::spread`].

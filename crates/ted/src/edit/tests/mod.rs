@@ -334,6 +334,33 @@ fn tables_and_searches_give_what_single_pairs_do() {
 }
 
 #[test]
+fn a_batch_spares_only_the_cells_that_anchored_roots_cannot_need() {
+    for seed in 0..60 {
+        let mut samples = Samples::new(seed);
+        let rooted = |label: &str, children: &[&Tree]| -> Tree {
+            format!("{{{label}{}}}", String::from_iter(children.iter().map(|tree| tree.to_string())))
+                .parse()
+                .unwrap()
+        };
+        let parts = [(); 4].map(|()| samples.tree_up_to(90));
+        let mut trees = Vec::from_iter((0..4).map(|at| {
+            rooted(
+                ["r", "r", "s", "0"][samples.below(2 + seed as usize % 3)],
+                &[&parts[at], &parts[(at + 1) % 4]],
+            )
+        }));
+        trees.insert(samples.below(5), rooted("r", &[&parts[2], &trees[0]]));
+        let costs = samples.costs();
+        let engine = Engine::new(&trees, &costs, Ops::Node);
+        let (all, visitor) = (Vec::from_iter(0..trees.len()), samples.below(trees.len()));
+        let table = engine.table(&Query::whole_rows(&[visitor], &all), &all, &());
+        for (tree, &found) in trees.iter().zip(&table[0]) {
+            assert_close(found, reference::distance(&trees[visitor], tree, &costs, Ops::Node), seed);
+        }
+    }
+}
+
+#[test]
 fn of_equally_cheap_scripts_the_one_on_whole_subtrees_is_chosen() {
     let trees: [Tree; 2] = ["{s{t}{p}{note{t}{p}}}", "{s{t}{p}}"].map(|text| text.parse().unwrap());
     let engine = Engine::new(&trees, &Costs::default(), Ops::Node);
