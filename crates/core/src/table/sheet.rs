@@ -142,7 +142,7 @@ impl Dialect {
             let mut row = Row { line, cells: SmallVec::new() };
             loop {
                 let end = ends.next()?;
-                row.cells.push(unguarded(text[start..end].trim()).into());
+                row.cells.push(tidied(&text[start..end]).into());
                 start = end + 1;
                 if bytes.get(end) != Some(&self.separator) {
                     line += u64::from(!bytes[end..].starts_with(b"\r\n"));
@@ -172,18 +172,21 @@ impl Dialect {
                 // Unless something in the row is quoted, the text has the field just so.
                 let written = text.get(at..at + field.len()).filter(|&written| written == field);
                 at += field.len() + 1;
-                written.map_or_else(
-                    || unguarded(field.trim()).to_owned().into(),
-                    |written| unguarded(written.trim()).into(),
-                )
+                written.map_or_else(|| tidied(field).to_owned().into(), |written| tidied(written).into())
             };
             Some(Row { line, cells: record.iter().map(cell).collect() })
         })
     }
 }
 
-/// Undoes what CSV output does to keep a spreadsheet from running a cell.
-fn unguarded(cell: &str) -> &str {
+/// Trims `cell`, and undoes what CSV output does to keep a spreadsheet from running it.
+#[inline]
+fn tidied(cell: &str) -> &str {
+    let is_plain = |byte: &u8| byte.is_ascii_graphic() && *byte != b'\'';
+    if matches!(cell.as_bytes(), [first, .., last] if is_plain(first) && is_plain(last)) {
+        return cell;
+    }
+    let cell = cell.trim();
     cell.strip_prefix('\'').filter(|rest| looks_like_formula(rest)).unwrap_or(cell)
 }
 

@@ -42,7 +42,11 @@ pub fn parse_file(file: &Path, text: &str) -> Result<Vec<NamedTree>> {
 const NO_JSON: &str = "this is JSON, which dtdsim does not read; convert it to XML or to bracket trees";
 
 /// Whether `text` starts with an array, or with an object's first key. Its braces would pass for a tree's.
+#[inline]
 fn is_json(text: &str) -> bool {
+    if matches!(text.as_bytes(), [b'{', next, ..] if next.is_ascii_graphic() && *next != b'"') {
+        return false;
+    }
     let text = text.trim_start();
     let Some(key) = text.strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"')) else {
         return text.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', '[', '"']));
@@ -123,7 +127,7 @@ pub(super) fn feed<'t>(text: &'t str, sink: &mut impl Sink<'t>) -> Result<()> {
 
 /// tree ::= '{' label tree* '}'
 fn scan<'t>(text: &'t str, sink: &mut impl Sink<'t>) -> Result<(), Fault> {
-    let mut offset = text.len() - text.trim_start().len();
+    let mut offset = if text.starts_with('{') { 0 } else { text.len() - text.trim_start().len() };
     if !text[offset..].starts_with('{') {
         return Err(Fault::new(offset, "a tree starts with {, and a class before it ends with a tab"));
     }
@@ -141,7 +145,7 @@ fn scan<'t>(text: &'t str, sink: &mut impl Sink<'t>) -> Result<(), Fault> {
                 offset += 1;
                 depth -= 1;
                 match depth {
-                    0 if text[offset..].trim().is_empty() => return Ok(()),
+                    0 if offset == text.len() || text[offset..].trim().is_empty() => return Ok(()),
                     0 => return Err(Fault::new(offset, "text after the end of the tree")),
                     _ => {}
                 }

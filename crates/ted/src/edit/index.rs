@@ -1,9 +1,9 @@
 //! What the edit recurrences need to know of a tree, worked out once.
 
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 
 use dtdsim_core::tree::{Tree, children_reversed};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHasher;
 
 /// A tree's distinct subtrees and its keyroots.
 ///
@@ -38,50 +38,49 @@ impl Index {
 
 /// Numbers the distinct subtrees of a forest that is given in postorder.
 pub(super) fn subtree_classes<L: Hash + Eq>(labels: &[L], sizes: &[u32]) -> Vec<u32> {
-    // A subtree is spelt as its label and then its children's classes; a trie holds the spellings.
-    const UNNUMBERED: u32 = u32::MAX;
-    let mut by_label = FxHashMap::default();
-    let mut by_child = FxHashMap::with_capacity_and_hasher(sizes.len().min(1 << 12), FxBuildHasher);
-    let mut class_of_state = Vec::new();
-    let mut classes: Vec<u32> = Vec::with_capacity(sizes.len());
-    let mut count = 0;
+    const FREE: u32 = u32::MAX;
+    // The first node of each class, by open addressing. Half of the slots stay free.
+    let mut firsts = vec![FREE; (2 * sizes.len()).next_power_of_two()];
+    let (mut classes, mut count) = (Vec::<u32>::with_capacity(sizes.len()), 0);
     for (node, label) in labels.iter().enumerate() {
-        let mut new_state = || {
-            class_of_state.push(UNNUMBERED);
-            class_of_state.len() as u32 - 1
+        let children = |node| children_reversed(sizes, node).map(|child| classes[child]);
+        let mut hasher = FxHasher::default();
+        label.hash(&mut hasher);
+        children(node).for_each(|class| hasher.write_u32(class + 1));
+        let is_like = |other: usize| {
+            labels[other] == *label && sizes[other] == sizes[node] && children(other).eq(children(node))
         };
-        let mut state = *by_label.entry(label).or_insert_with(&mut new_state);
-        for child in children_reversed(sizes, node) {
-            let key = u64::from(state) << 32 | u64::from(classes[child]);
-            state = *by_child.entry(key).or_insert_with(&mut new_state);
+        let mut slot = hasher.finish() as usize & (firsts.len() - 1);
+        while firsts[slot] != FREE && !is_like(firsts[slot] as usize) {
+            slot = (slot + 1) & (firsts.len() - 1);
         }
-        let class = &mut class_of_state[state as usize];
-        if *class == UNNUMBERED {
-            *class = count;
+        if firsts[slot] == FREE {
+            firsts[slot] = node as u32;
+            classes.push(count);
             count += 1;
+        } else {
+            classes.push(classes[firsts[slot] as usize]);
         }
-        classes.push(*class);
     }
     classes
 }
 
 /// See [`Index::keyroots`].
 pub(super) fn distinct_keyroots(sizes: &[u32], classes: &[u32]) -> Vec<u32> {
+    // A class is covered from the top of the first path to end that has it.
     let tops = path_tops(sizes);
-    let mut is_covered = vec![false; sizes.len()];
-    let mut keyroots = Vec::new();
-    let mut first_children = vec![0; sizes.len()];
-    let mut lowest_so_far: Vec<u32> = (0..sizes.len() as u32).collect();
-    for (node, &size) in sizes.iter().enumerate() {
-        let leaf = node + 1 - size as usize;
-        first_children[node] = std::mem::replace(&mut lowest_so_far[leaf], node as u32);
-        if tops[leaf] as usize == node && !is_covered[classes[node] as usize] {
-            keyroots.push(node as u32);
-            let below = |&on_path: &usize| (on_path != leaf).then(|| first_children[on_path] as usize);
-            std::iter::successors(Some(node), below)
-                .for_each(|on_path| is_covered[classes[on_path] as usize] = true);
-        }
+    let top_of = |node: usize| tops[node + 1 - sizes[node] as usize];
+    let mut first_tops = vec![u32::MAX; sizes.len()];
+    for (node, &class) in classes.iter().enumerate() {
+        first_tops[class as usize] = first_tops[class as usize].min(top_of(node));
     }
+    // Writing every node saves a branch that is hard to predict.
+    let (mut keyroots, mut count) = (vec![0; sizes.len()], 0);
+    for (node, &class) in (0..).zip(classes) {
+        keyroots[count] = node;
+        count += usize::from((first_tops[class as usize] == node) & (top_of(node as usize) == node));
+    }
+    keyroots.truncate(count);
     keyroots
 }
 

@@ -3,12 +3,12 @@
 use std::iter::once;
 use std::ops::Range;
 
-use super::gather::{Gather, Moves};
+use super::gather::{Gather, NO_SOURCE};
 use super::indexed::{LEAF, Reading};
 use crate::edit::forest::Forest;
 use crate::edit::gains::Gains;
 use crate::edit::profiles::Spelling;
-use crate::edit::simd::{Kernels, Lane, NOTHING, Piece, Row, Width, shuffle_code, with_lane};
+use crate::edit::simd::{Kernels, Lane, NOTHING, Row, Width, shuffle_code, with_lane};
 
 /// What a cell can hold at most.
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +44,7 @@ pub struct Scope {
     /// Offsets never fall within a run.
     pub runs: Vec<Range<usize>>,
     /// The columns whose subtrees start beyond a shuffle's reach, each with the column before that start.
-    pub long_looks: Moves,
+    pub long_looks: Vec<(u32, u32)>,
 }
 
 /// The columns of all of a forest's segments, end to end. A column stands for the nodes of its
@@ -62,13 +62,13 @@ pub struct Columns<L> {
     pub whole_trees: Scope,
     /// What other nodes need if these roots are anchored: the descendants of every node but a root.
     pub below_roots: Scope,
-    pub pieces: Vec<Piece>,
     /// For each class but [`LEAF`], the column that holds just its descendants.
     pub homes: Vec<u32>,
-    /// From that column to each node of the class, and the offset that comes with it.
+    /// From that column to each node of the class, and what cancels the offset that comes with it.
     pub row_to_nodes: Gather,
-    pub home_offsets: Row<L>,
+    pub less_offsets: Row<L>,
     pub classes_to_nodes: Gather,
+    pub nodes_to_row: Gather,
     /// The column of each whole tree.
     pub wholes: Vec<u32>,
 }
@@ -89,22 +89,20 @@ impl<L: Lane> Columns<L> {
             everything: Scope::default(),
             whole_trees: Scope::default(),
             below_roots: Scope::default(),
-            pieces: Vec::with_capacity(reading.segments.len() + width / lanes),
             homes: vec![u32::MAX; class_count],
             row_to_nodes: Gather::default(),
-            home_offsets: Row::zeroed(forest.len().next_multiple_of(L::PER_LINE)),
+            less_offsets: Row::zeroed(forest.len().next_multiple_of(L::PER_LINE)),
             classes_to_nodes: Gather::default(),
+            nodes_to_row: Gather::default(),
             wholes: Vec::new(),
         };
         let mut long_looks = Vec::new();
         for (&(first, len), &(start, offset)) in reading.segments.iter().zip(&places) {
             let nodes = first as usize..(first + len) as usize;
             columns.spelling.cells[start as usize..][..nodes.len()].copy_from_slice(&numbers[nodes.clone()]);
-            let piece = |at| Piece { column: start + at, node: first + at };
-            columns.pieces.extend((0..len.div_ceil(lanes as u32)).map(|vector| piece(vector * lanes as u32)));
             columns.aim(reading, nodes, (start as usize, L::from_units(offset)), lanes, &mut long_looks);
         }
-        columns.link_nodes(reading, kernels);
+        columns.link_nodes(reading, &places, kernels);
 
         let trees =
             Vec::from_iter(forest.roots_reversed().zip(places.iter().map(|&(start, _)| start as usize)));
@@ -164,16 +162,27 @@ impl<L: Lane> Columns<L> {
     }
 
     /// Works out how each inner node finds what its descendants gain.
-    fn link_nodes(&mut self, reading: &Reading, kernels: Kernels) {
-        let inner = (0..).zip(reading.classes.iter().copied()).filter(|&(_, class)| class != LEAF);
-        let mut moves = Vec::with_capacity(reading.classes.len());
-        moves.extend(inner);
-        self.classes_to_nodes = Gather::new::<L>(&moves, self.homes.len(), kernels);
-        for (node, source) in &mut moves {
-            *source = self.homes[*source as usize];
-            self.home_offsets[*node as usize] = self.offsets[*source as usize];
+    fn link_nodes(&mut self, reading: &Reading, places: &[(u32, u64)], kernels: Kernels) {
+        let mut sources = vec![NO_SOURCE; self.less_offsets.len()];
+        let unless_leaf = |class: u32, source: u32| if class == LEAF { NO_SOURCE } else { source };
+        sources
+            .iter_mut()
+            .zip(&reading.classes)
+            .for_each(|(source, &class)| *source = unless_leaf(class, class));
+        self.classes_to_nodes = Gather::new::<L>(&sources, self.homes.len(), kernels);
+
+        for ((source, less), &class) in sources.iter_mut().zip(&mut *self.less_offsets).zip(&reading.classes)
+        {
+            *source = unless_leaf(class, self.homes[class as usize]);
+            *less = L::default().minus(self.offsets.get(*source as usize).copied().unwrap_or_default());
         }
-        self.row_to_nodes = Gather::new::<L>(&moves, self.offsets.len(), kernels);
+        self.row_to_nodes = Gather::new::<L>(&sources, self.offsets.len(), kernels);
+
+        let mut nodes = vec![NO_SOURCE; self.offsets.len()];
+        for (&(first, len), &(start, _)) in reading.segments.iter().zip(places) {
+            nodes[start as usize..].iter_mut().zip(first..first + len).for_each(|(cell, node)| *cell = node);
+        }
+        self.nodes_to_row = Gather::new::<L>(&nodes, reading.forest.len(), kernels);
     }
 
     /// What `row` has gained in `column`.
@@ -202,7 +211,7 @@ fn scope<L: Lane>(
         }
     }
     let long_looks = long_looks.iter().filter(|(column, _)| is_needed[*column as usize / L::PER_LINE]);
-    Scope { runs, long_looks: Moves(long_looks.copied().collect()) }
+    Scope { runs, long_looks: long_looks.copied().collect() }
 }
 
 /// Each segment's first column and offset, and the columns at which offsets start again.

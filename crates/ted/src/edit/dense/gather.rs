@@ -1,68 +1,64 @@
-//! Copying cells between rows whose orders differ.
+//! Adding the cells of one row to those of another, whose order differs.
 
-use crate::edit::simd::{Kernels, Lane, NOTHING, Window, shuffle_code};
+use crate::edit::simd::{Kernels, Lane, NOTHING, Shuffles, shuffle_code};
 
-/// Copies `to[a] = from[b]` for each `(a, b)`.
-#[derive(Debug, Default)]
-pub struct Moves(pub Vec<(u32, u32)>);
+/// The source of a cell that takes nothing.
+pub const NO_SOURCE: u32 = u32::MAX;
 
-impl Moves {
-    #[inline]
-    pub fn apply<L: Copy>(&self, to: &mut [L], from: &[L]) {
-        self.0.iter().for_each(|&(a, b)| to[a as usize] = from[b as usize]);
-    }
-}
+const UNPLACED: u8 = u8::MAX;
 
-/// The same on vectors, where cells that lie together come from cells that lie together.
+/// Cells that lie together mostly come from cells that lie together, and so move by one shuffle.
 #[derive(Debug, Default)]
 pub struct Gather {
-    windows: Vec<Window>,
-    codes: Vec<u8>,
-    stragglers: Moves,
+    /// One for each vector.
+    first: Shuffles,
+    further: Shuffles,
+    targets: Vec<u32>,
 }
 
 impl Gather {
-    /// A shuffle takes about as long as moving this many cells singly.
-    const FEWEST_SHUFFLED: u8 = 3;
-
-    /// `moves` are in order of their targets, and their sources lie below `sources`.
-    pub fn new<L: Lane>(moves: &[(u32, u32)], sources: usize, kernels: Kernels) -> Self {
-        /// What the vector in hand takes from two vectors of the source.
-        #[derive(Clone, Copy, Default)]
-        struct Demand {
-            cells: u8,
-            codes_end: u32,
-        }
-        let lanes = kernels.lanes::<L>() as u32;
-        let window_of = |source: u32| (source >> (2 * lanes).ilog2()) as usize;
-        let vector_bytes = lanes as usize * size_of::<L>();
-        let (mut gather, mut demands) =
-            (Self::default(), vec![Demand::default(); window_of(sources as u32) + 1]);
-        for group in moves.chunk_by(|a, b| a.0 ^ b.0 < lanes) {
-            group.iter().for_each(|&(_, from)| demands[window_of(from)].cells += 1);
-            for &(to, from) in group {
-                let demand = &mut demands[window_of(from)];
-                if demand.cells < Self::FEWEST_SHUFFLED {
-                    gather.stragglers.0.push((to, from));
-                    continue;
+    /// `sources` has a place below `end` for each cell of some whole lines.
+    pub fn new<L: Lane>(sources: &[u32], end: usize, kernels: Kernels) -> Self {
+        let lanes = kernels.lanes::<L>();
+        // A window is the two vectors that one shuffle reads.
+        let (vector_bytes, window_bits) = (lanes * size_of::<L>(), (2 * lanes).ilog2());
+        let mut gather = Self::default();
+        gather.first.codes.reserve(sources.len() * size_of::<L>());
+        // The windows that the vector in hand reads, their codes, and each window's place among them.
+        // The first place is for the cells with no source.
+        let (mut windows, mut codes) = (Vec::new(), vec![NOTHING; (lanes + 2) * vector_bytes]);
+        let no_window = (end >> window_bits) + 1;
+        let mut places = vec![UNPLACED; no_window + 1];
+        places[no_window] = 0;
+        for (target, sources) in (0..).step_by(lanes).zip(sources.chunks_exact(lanes)) {
+            for (lane, &source) in sources.iter().enumerate() {
+                let window = no_window.min((source >> window_bits) as usize);
+                if places[window] == UNPLACED {
+                    windows.push(window);
+                    places[window] = windows.len() as u8;
                 }
-                let (lane, source_lane) = (to & (lanes - 1), from & (2 * lanes - 1));
-                if demand.codes_end == 0 {
-                    gather.windows.push(Window { to: to - lane, from: from - source_lane });
-                    gather.codes.resize(gather.codes.len() + vector_bytes, NOTHING);
-                    demand.codes_end = gather.codes.len() as u32;
-                }
-                let code = demand.codes_end as usize - vector_bytes + lane as usize * size_of::<L>();
-                shuffle_code::<L>(&mut gather.codes[code..], source_lane as usize);
+                let code = &mut codes[usize::from(places[window]) * vector_bytes + lane * size_of::<L>()..];
+                shuffle_code::<L>(code, source as usize & (2 * lanes - 1));
             }
-            group.iter().for_each(|&(_, from)| demands[window_of(from)] = Demand::default());
+            if windows.is_empty() {
+                windows.push(0);
+            }
+            for (rank, (window, code)) in
+                windows.drain(..).zip(codes.chunks_exact_mut(vector_bytes).skip(1)).enumerate()
+            {
+                let shuffles = if rank == 0 { &mut gather.first } else { &mut gather.further };
+                shuffles.sources.push((window << window_bits) as u32);
+                shuffles.codes.extend_from_slice(code);
+                gather.targets.extend((rank > 0).then_some(target));
+                code.fill(NOTHING);
+                places[window] = UNPLACED;
+            }
         }
         gather
     }
 
-    /// Cells that are no target become 0. `to` must have whole lines, and `from` whole pairs of lines.
-    pub fn apply<L: Lane>(&self, to: &mut [L], from: &[L], kernels: Kernels) {
-        kernels.gather(to, from, &self.windows, &self.codes);
-        self.stragglers.apply(to, from);
+    /// Makes each cell of `to` that of `base` plus its source in `from`, which has whole pairs of lines.
+    pub fn add<L: Lane>(&self, to: &mut [L], base: &[L], from: &[L], kernels: Kernels) {
+        kernels.gather(to, [base, from], [&self.first, &self.further], &self.targets);
     }
 }

@@ -12,6 +12,7 @@ mod indexed;
 mod kept;
 mod pair;
 mod plan;
+mod repeats;
 mod strategy;
 mod sweep;
 

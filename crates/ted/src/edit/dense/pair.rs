@@ -12,6 +12,7 @@ use super::heavy::Subforests;
 use super::indexed::{Direction, Indexed, LEAF, Reading};
 use super::kept::Kept;
 use super::plan::{Job, Plan, SweepStep};
+use super::repeats::Repeats;
 use super::strategy::{Route, RowWork, Strategy};
 use super::sweep::Sweeper;
 use crate::edit::forest::{Forest, LabelId};
@@ -105,10 +106,10 @@ impl<'a> PlannedPair<'a> {
 
     /// The memory that the sweeps in one direction take.
     fn sweep_bytes(&self, direction: Direction) -> u64 {
-        /// Labels, codes, offsets and moves: six rows of the widest lanes, which all threads share.
-        const LAYOUT_BYTES_PER_COLUMN: u64 = 6 * Width::F64 as u64;
+        /// Labels, codes, offsets and moves: ten rows of the widest lanes, which all threads share.
+        const LAYOUT_BYTES_PER_COLUMN: u64 = 10 * Width::F64 as u64;
         /// The rows that a [`Sweeper`] has besides its tables, and one to spare.
-        const SCRATCH_ROWS: u64 = 4;
+        const SCRATCH_ROWS: u64 = 6;
         let table_rows = self.plan.most_rows(direction) as u64;
         if table_rows == 0 {
             return 0;
@@ -117,7 +118,8 @@ impl<'a> PlannedPair<'a> {
         let row_bytes = columns * self.width as u64;
         let labels = self.rows.readings[0].forest.labels.iter().collect::<FxHashSet<_>>().len() as u64;
         let profiles = ((labels + 1) * row_bytes).min(Profiles::<u8>::MOST_BYTES as u64);
-        let per_thread = (table_rows + SCRATCH_ROWS) * row_bytes + profiles;
+        let repeats = (self.rows.class_count as u64 * row_bytes).min(Repeats::<u8>::MOST_BYTES as u64);
+        let per_thread = (table_rows + SCRATCH_ROWS) * row_bytes + profiles + repeats;
         LAYOUT_BYTES_PER_COLUMN * columns + self.threads() as u64 * per_thread
     }
 
@@ -203,11 +205,15 @@ impl<L: Lane> Crew<'_, L> {
     }
 }
 
-/// `tree` with one label for all that are unlisted and not in `other`, so that more subtrees repeat.
+/// `tree` with one label for those that are unlisted and not in `other`, so that more subtrees repeat.
 fn estranged(tree: &Forest, other: &Forest, gains: &Gains, stranger: LabelId) -> Forest {
-    let mut shared = FxHashSet::with_capacity_and_hasher(other.len().min(512), Default::default());
-    shared.extend(other.labels.iter().copied());
+    /// Labels that share a slot are taken to be shared, which costs only a repeat.
+    const SLOTS_PER_NODE: usize = 16;
+    let slots = (SLOTS_PER_NODE * other.len()).min(gains.delete.len()).next_power_of_two();
+    let slot = |label: LabelId| label as usize & (slots - 1);
+    let mut is_shared = vec![false; slots];
+    other.labels.iter().for_each(|&label| is_shared[slot(label)] = true);
     let label =
-        |&label: &LabelId| if gains.is_listed(label) || shared.contains(&label) { label } else { stranger };
+        |&label: &LabelId| if gains.is_listed(label) | is_shared[slot(label)] { label } else { stranger };
     Forest { labels: tree.labels.iter().map(label).collect(), sizes: tree.sizes.clone() }
 }

@@ -11,6 +11,7 @@ use super::columns::{Columns, Scope};
 use super::indexed::LEAF;
 use super::kept::Kept;
 use super::plan::SweepStep;
+use super::repeats::Repeats;
 use crate::edit::gains::Gains;
 use crate::edit::profiles::Profiles;
 use crate::edit::simd::{Kernels, Lane, LookBack, Pool, Row};
@@ -37,8 +38,10 @@ pub struct Sweeper<'a, L> {
     distant: Row<L>,
     /// What the current node's descendants gain against those of each node.
     below: Row<L>,
-    /// What the current node's subtree gains against each column's.
-    subtree: Row<L>,
+    nothing_below: Row<L>,
+    repeats: Repeats<L>,
+    /// Stands in for a far row that is not wanted.
+    spare: Row<L>,
 }
 
 impl<'a, L: Lane> Sweeper<'a, L> {
@@ -54,12 +57,14 @@ impl<'a, L: Lane> Sweeper<'a, L> {
             kernels,
             cancellation,
             profiles: Profiles::new(&columns.spelling, gains, 1),
-            subtree: pool.take(),
+            repeats: Repeats::new(columns.offsets.len()),
+            spare: pool.take(),
             pool,
             tables: Vec::new(),
             open: 0,
             distant: Row::copy_of(&columns.borders),
-            below: Row::zeroed(columns.home_offsets.len()),
+            below: Row::zeroed(columns.less_offsets.len()),
+            nothing_below: Row::zeroed(columns.less_offsets.len()),
         }
     }
 
@@ -75,18 +80,22 @@ impl<'a, L: Lane> Sweeper<'a, L> {
         let inner_scope = if anchors.column_roots { below_roots } else { everything };
         let narrows_at = (is_root && anchors.row_root).then(|| first_child_of_root(steps));
         self.open = 0;
+        self.repeats.expect(steps);
         for (index, step) in steps.iter().enumerate() {
             self.cancellation.check()?;
+            let next = steps.get(index + 1);
             if step.class == LEAF {
-                self.add_leaf(step);
+                self.add_leaf(step, next);
                 if step.is_on_path {
                     self.open_table(step, if is_root && index == 0 { everything } else { inner_scope });
                 }
             } else {
                 // The root's table stays open for the root's own row.
                 let closes = step.is_on_path && step.ends_path && !(is_root && index + 1 == steps.len());
-                self.gain_subtree(step, kept, closes)?;
-                self.add_inner_node(step);
+                if let Some(subtree) = self.gain_subtree(step, kept, closes)? {
+                    self.add_inner_node(step, next, &subtree);
+                    self.repeats.put(step.class, subtree, &mut self.pool);
+                }
             }
             if narrows_at == Some(index) {
                 self.tables[0].scope = whole_trees;
@@ -100,17 +109,22 @@ impl<'a, L: Lane> Sweeper<'a, L> {
         self.columns.wholes.iter().map(|&column| self.columns.gain(&self.tables[0].row, column).units())
     }
 
-    fn add_leaf(&mut self, step: &SweepStep) {
-        let [gains] = self.profiles.get([step.label]);
-        for Table { row, far, scope } in &mut self.tables[..self.open] {
-            scope.long_looks.apply(&mut self.distant, row);
+    fn add_leaf(&mut self, step: &SweepStep, next: Option<&SweepStep>) {
+        let ([gains], kernels) = (self.profiles.get([step.label]), self.kernels);
+        let unread = unread_tables(next, self.open + usize::from(step.is_on_path));
+        for (depth, Table { row, far, scope }) in self.tables[..self.open].iter_mut().enumerate() {
+            for &(column, before) in &scope.long_looks {
+                self.distant[column as usize] = row[before as usize];
+            }
             let looks = LookBack { codes: &self.columns.codes, distant: &self.distant };
-            if step.ends_path {
-                self.kernels.advance_leaf::<false, L>([row, &mut self.subtree], looks, gains, &scope.runs);
-            } else {
-                let mut before = self.pool.take();
-                self.kernels.advance_leaf::<true, L>([row, &mut before], looks, gains, &scope.runs);
-                far.push(before);
+            far.extend((!step.ends_path).then(|| self.pool.take()));
+            let rows: [&mut [L]; 2] =
+                [row, far.last_mut().filter(|_| !step.ends_path).unwrap_or(&mut self.spare)];
+            match (depth >= unread, !step.ends_path) {
+                (true, true) => kernels.advance_leaf::<true, true, L>(rows, looks, gains, &scope.runs),
+                (true, false) => kernels.advance_leaf::<true, false, L>(rows, looks, gains, &scope.runs),
+                (false, true) => kernels.advance_leaf::<false, true, L>(rows, looks, gains, &scope.runs),
+                (false, false) => kernels.advance_leaf::<false, false, L>(rows, looks, gains, &scope.runs),
             }
         }
     }
@@ -122,11 +136,17 @@ impl<'a, L: Lane> Sweeper<'a, L> {
         let (table, [gains]) = (&mut self.tables[self.open], self.profiles.get([leaf.label]));
         table.scope = scope;
         table.row.copy_from_slice(&self.columns.offsets);
-        self.kernels.advance(&mut table.row, &self.columns.offsets, gains, &scope.runs);
+        self.kernels.advance::<true, L>(&mut table.row, &self.columns.offsets, gains, &scope.runs);
         self.open += 1;
     }
 
-    fn gain_subtree(&mut self, step: &SweepStep, kept: &Kept<L>, closes_table: bool) -> Result<()> {
+    /// What the subtree of `step` gains against each column's, unless no table is left to need that.
+    fn gain_subtree(
+        &mut self,
+        step: &SweepStep,
+        kept: &Kept<L>,
+        closes_table: bool,
+    ) -> Result<Option<Row<L>>> {
         let (columns, kernels) = (self.columns, self.kernels);
         let own_row = step.is_on_path.then(|| &self.tables[self.open - 1].row);
         if let Some(row) = own_row {
@@ -136,32 +156,46 @@ impl<'a, L: Lane> Sweeper<'a, L> {
             });
         }
         self.open -= usize::from(closes_table);
-        match own_row {
-            _ if self.open == 0 => return Ok(()),
-            Some(row) => {
-                columns.row_to_nodes.apply(&mut self.below, row.overhanging(), kernels);
-                kernels.subtract(&mut self.below, &columns.home_offsets);
-            }
-            None => columns.classes_to_nodes.apply(&mut self.below, kept.wait(step.class)?, kernels),
+        let repeated = self.repeats.take(step.class);
+        if repeated.is_some() || self.open == 0 {
+            return Ok(repeated);
         }
-        let [profile] = self.profiles.get([step.label]);
-        kernels.spread(&mut self.subtree, profile, &self.below, &columns.pieces);
-        Ok(())
+        match own_row {
+            Some(row) => {
+                columns.row_to_nodes.add(&mut self.below, &columns.less_offsets, row.overhanging(), kernels)
+            }
+            None => columns.classes_to_nodes.add(
+                &mut self.below,
+                &self.nothing_below,
+                kept.wait(step.class)?,
+                kernels,
+            ),
+        }
+        let ([profile], mut subtree) = (self.profiles.get([step.label]), self.pool.take());
+        columns.nodes_to_row.add(&mut subtree, profile, self.below.overhanging(), kernels);
+        Ok(Some(subtree))
     }
 
-    fn add_inner_node(&mut self, step: &SweepStep) {
-        for Table { row, far, scope } in &mut self.tables[..self.open] {
-            self.kernels.advance(
-                row,
-                far.last().unwrap_or(&self.columns.offsets),
-                &self.subtree,
-                &scope.runs,
-            );
+    fn add_inner_node(&mut self, step: &SweepStep, next: Option<&SweepStep>, subtree: &[L]) {
+        let unread = unread_tables(next, self.open);
+        for (depth, Table { row, far, scope }) in self.tables[..self.open].iter_mut().enumerate() {
+            let before = far.last().unwrap_or(&self.columns.offsets);
+            match depth >= unread {
+                true => self.kernels.advance::<true, L>(row, before, subtree, &scope.runs),
+                false => self.kernels.advance::<false, L>(row, before, subtree, &scope.runs),
+            }
             if step.ends_path {
                 self.pool.give(far.pop());
             }
         }
     }
+}
+
+/// How many of the `open` tables, from the outermost, have a row that the `next` step does not read.
+///
+/// A leaf looks back in every table, but an inner node reads only the table of its own path.
+fn unread_tables(next: Option<&SweepStep>, open: usize) -> usize {
+    next.filter(|next| next.class != LEAF).map_or(0, |next| open - usize::from(next.is_on_path))
 }
 
 /// In the `steps` of a whole tree, the last node before the root that is on the root's path.

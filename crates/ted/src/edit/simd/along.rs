@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::{Lane, Row};
+use super::Lane;
 
 #[inline(always)]
 pub fn lanes<S: Simd, V: SimdBase<S>>(_: V) -> usize {
@@ -16,8 +16,10 @@ pub fn lanes<S: Simd, V: SimdBase<S>>(_: V) -> usize {
 ///
 /// `row` and `far` include offsets, which rise from one segment to the next by more than a segment can
 /// gain, so one running maximum serves all the segments of each of `runs`.
+///
+/// That maximum is most of the work. Unless it `SETTLES` the row, it is left for a later node to take.
 #[inline(always)]
-pub fn advance<S: Simd, L: Lane, V: SimdBase<S, Element = L>>(
+pub fn advance<const SETTLES: bool, S: Simd, L: Lane, V: SimdBase<S, Element = L>>(
     zero: V,
     row: &mut [L],
     far: &[L],
@@ -31,8 +33,9 @@ pub fn advance<S: Simd, L: Lane, V: SimdBase<S, Element = L>>(
         let [far, gains] = [&far[run.clone()], &gains[run.clone()]];
         let inputs = far.chunks_exact(V::LEN).zip(gains.chunks_exact(V::LEN));
         for (cells, (far, gains)) in row[run.clone()].chunks_exact_mut(V::LEN).zip(inputs) {
-            let best = running.next(V::from_slice(simd, far) + V::from_slice(simd, gains));
-            best.max(V::from_slice(simd, cells)).store_slice(cells);
+            let best =
+                (V::from_slice(simd, far) + V::from_slice(simd, gains)).max(V::from_slice(simd, cells));
+            if SETTLES { running.next(best) } else { best }.store_slice(cells);
         }
     }
 }
@@ -48,7 +51,13 @@ pub struct LookBack<'a, L> {
 
 /// [`advance`] for a leaf, whose far cells are in `row` itself. If `KEEPS_FAR`, they go to `far` for its ancestors.
 #[inline(always)]
-pub fn advance_leaf<const KEEPS_FAR: bool, S: Simd, L: Lane, V: SimdBase<S, Element = L>>(
+pub fn advance_leaf<
+    const SETTLES: bool,
+    const KEEPS_FAR: bool,
+    S: Simd,
+    L: Lane,
+    V: SimdBase<S, Element = L>,
+>(
     zero: V,
     row: &mut [L],
     far: &mut [L],
@@ -73,7 +82,8 @@ pub fn advance_leaf<const KEEPS_FAR: bool, S: Simd, L: Lane, V: SimdBase<S, Elem
             if KEEPS_FAR {
                 looked_up.store_slice(far);
             }
-            running.next(looked_up + V::from_slice(simd, gains)).max(old).store_slice(cells);
+            let best = (looked_up + V::from_slice(simd, gains)).max(old);
+            if SETTLES { running.next(best) } else { best }.store_slice(cells);
             before = old;
         }
     }
@@ -132,64 +142,51 @@ pub fn shuffle_code<L: Lane>(code: &mut [u8], lane: usize) {
     }
 }
 
-/// Two vectors, and the one that takes some lanes of them.
-#[derive(Clone, Copy, Debug)]
-pub struct Window {
-    pub to: u32,
-    pub from: u32,
+/// Shuffles, each of which takes some lanes of two neighbouring vectors.
+#[derive(Debug, Default)]
+pub struct Shuffles {
+    /// Where the two vectors start.
+    pub sources: Vec<u32>,
+    /// A vector for each.
+    pub codes: Vec<u8>,
 }
 
-/// Fills `to` with what each of `windows` takes by its vector of `codes`, and otherwise with 0.
+/// Makes each vector of `to` that of `base` plus what one of `first` takes from `from`. Each of `further`
+/// then adds to the vector that starts at its one of `targets`.
 #[inline(always)]
 pub fn gather<S: Simd, L: Lane, V: SimdBase<S, Element = L>>(
     zero: V,
     to: &mut [L],
-    from: &[L],
-    windows: &[Window],
-    codes: &[u8],
+    [base, from]: [&[L]; 2],
+    [first, further]: [&Shuffles; 2],
+    targets: &[u32],
 ) {
     let simd = zero.token();
-    to.fill(L::default());
-    for (window, code) in windows.iter().zip(codes.chunks_exact(V::ByteVector::LEN)) {
-        let (low, high) = from[window.from as usize..][..2 * V::LEN].split_at(V::LEN);
-        let code = V::ByteVector::from_slice(simd, code);
-        let taken = V::from_slice(simd, low).concat_swizzle_dyn_precise(V::from_slice(simd, high), code);
-        let to = &mut to[window.to as usize..][..V::LEN];
-        taken.max(V::from_slice(simd, to)).store_slice(to);
+    let vectors = to.chunks_exact_mut(V::LEN).zip(base.chunks_exact(V::LEN));
+    for ((to, base), (&source, code)) in
+        vectors.zip(first.sources.iter().zip(first.codes.chunks_exact(V::ByteVector::LEN)))
+    {
+        (V::from_slice(simd, base) + shuffled(zero, from, source, code)).store_slice(to);
+    }
+    for (&target, (&source, code)) in
+        targets.iter().zip(further.sources.iter().zip(further.codes.chunks_exact(V::ByteVector::LEN)))
+    {
+        let to = &mut to[target as usize..target as usize + V::LEN];
+        (V::from_slice(simd, to) + shuffled(zero, from, source, code)).store_slice(to);
     }
 }
 
 #[inline(always)]
-pub fn subtract<S: Simd, L: Lane, V: SimdBase<S, Element = L>>(zero: V, row: &mut [L], less: &[L]) {
-    for (cells, less) in row.chunks_exact_mut(V::LEN).zip(less.chunks_exact(V::LEN)) {
-        (V::from_slice(zero.token(), cells) - V::from_slice(zero.token(), less)).store_slice(cells);
-    }
-}
-
-/// A vector's worth of columns that stand for consecutive nodes.
-#[derive(Clone, Copy, Debug)]
-pub struct Piece {
-    pub column: u32,
-    pub node: u32,
-}
-
-/// Adds values by node to values by column. A piece may overrun, since the next one mends that.
-#[inline(always)]
-pub fn spread<S: Simd, L: Lane, V: SimdBase<S, Element = L>>(
+fn shuffled<S: Simd, L: Lane, V: SimdBase<S, Element = L>>(
     zero: V,
-    sums: &mut Row<L>,
-    by_column: &Row<L>,
-    by_node: &Row<L>,
-    pieces: &[Piece],
-) {
+    from: &[L],
+    source: u32,
+    code: &[u8],
+) -> V {
     let simd = zero.token();
-    let (sums, by_column, by_node) = (sums.overhanging_mut(), by_column.overhanging(), by_node.overhanging());
-    for piece in pieces {
-        let [columns, nodes] =
-            [piece.column, piece.node].map(|start| start as usize..start as usize + V::LEN);
-        let sum = V::from_slice(simd, &by_column[columns.clone()]) + V::from_slice(simd, &by_node[nodes]);
-        sum.store_slice(&mut sums[columns]);
-    }
+    let (low, high) = from[source as usize..source as usize + 2 * V::LEN].split_at(V::LEN);
+    V::from_slice(simd, low)
+        .concat_swizzle_dyn_precise(V::from_slice(simd, high), V::ByteVector::from_slice(simd, code))
 }
 
 #[cfg(test)]
@@ -208,9 +205,9 @@ mod tests {
             |column: usize| gains[if column < 96 { 0 } else { 96 }..=column].iter().copied().max().unwrap();
         let mut rows = [zeros; 3];
         dispatch!(Level::new(), simd => {
-            advance(u16x8::splat(simd, 0), &mut rows[0], &zeros, &gains, &runs);
-            advance(u16x16::splat(simd, 0), &mut rows[1], &zeros, &gains, &runs);
-            advance(u16x32::splat(simd, 0), &mut rows[2], &zeros, &gains, &runs);
+            advance::<true, _, _, _>(u16x8::splat(simd, 0), &mut rows[0], &zeros, &gains, &runs);
+            advance::<true, _, _, _>(u16x16::splat(simd, 0), &mut rows[1], &zeros, &gains, &runs);
+            advance::<true, _, _, _>(u16x32::splat(simd, 0), &mut rows[2], &zeros, &gains, &runs);
         });
         assert_eq!(rows, [std::array::from_fn(best); 3]);
     }

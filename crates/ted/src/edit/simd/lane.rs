@@ -1,6 +1,6 @@
 //! The number types that a vector lane can hold, and rows of them.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Sub};
 
 use fearless_simd::{Simd, SimdBase, SimdElement};
 
@@ -19,10 +19,12 @@ pub trait Lane: SimdElement + bytemuck::Pod + Send + Sync {
 
     fn from_units(units: u64) -> Self;
     fn units(self) -> u64;
+    /// A difference that wraps around, as those of vectors do.
+    fn minus(self, other: Self) -> Self;
 }
 
 macro_rules! lanes {
-    ($($lane:ty, $vector:ident, $largest:expr;)*) => {$(
+    ($($lane:ty, $vector:ident, $largest:expr, $minus:ident;)*) => {$(
         impl Lane for $lane {
             type Vector<S: Simd> = S::$vector;
             const LARGEST: u64 = $largest as u64;
@@ -34,16 +36,20 @@ macro_rules! lanes {
             fn units(self) -> u64 {
                 self as u64
             }
+
+            fn minus(self, other: Self) -> Self {
+                self.$minus(other)
+            }
         }
     )*};
 }
 
 // The widest lane is a float holding whole numbers: AVX2 and NEON have no maximum of 64-bit integers.
 lanes! {
-    u8, u8s, u8::MAX;
-    u16, u16s, u16::MAX;
-    u32, u32s, u32::MAX;
-    f64, f64s, LARGEST_GAIN;
+    u8, u8s, u8::MAX, wrapping_sub;
+    u16, u16s, u16::MAX, wrapping_sub;
+    u32, u32s, u32::MAX, wrapping_sub;
+    f64, f64s, LARGEST_GAIN, sub;
 }
 
 /// A choice among the [`Lane`] types.
@@ -95,10 +101,6 @@ impl<L: Lane> Row<L> {
     /// The row and the margin after it, for a vector that starts near the end.
     pub fn overhanging(&self) -> &[L] {
         &self.cells[self.start..]
-    }
-
-    pub fn overhanging_mut(&mut self) -> &mut [L] {
-        &mut self.cells[self.start..]
     }
 }
 

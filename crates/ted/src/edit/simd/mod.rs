@@ -12,7 +12,7 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd, SimdBase, dispatch, u16x16, u16x32};
 
 pub use across::StripStep;
-pub use along::{LookBack, NOTHING, Piece, Window, shuffle_code};
+pub use along::{LookBack, NOTHING, Shuffles, shuffle_code};
 pub(super) use lane::with_lane;
 pub use lane::{LINE, Lane, Pool, Row, Width};
 pub use nested::NestedNode;
@@ -29,6 +29,9 @@ macro_rules! run {
     ($kernels:expr, $lane:ty, $($kernel:ident)::+, $($argument:expr),*) => {
         dispatch!($kernels.0, simd => $($kernel)::+(native::<_, $lane>(simd), $($argument),*))
     };
+    ($kernels:expr, $lane:ty, $module:ident::$kernel:ident<$($flag:ident),+>, $($argument:expr),*) => {
+        dispatch!($kernels.0, simd => $module::$kernel::<$($flag,)+ _, _, _>(native::<_, $lane>(simd), $($argument),*))
+    };
 }
 
 /// A vector of zeros, which tells a kernel its vector type.
@@ -44,34 +47,36 @@ impl Kernels {
     }
 
     /// See [`along::advance`].
-    pub fn advance<L: Lane>(self, row: &mut [L], far: &[L], gains: &[L], runs: &[Range<usize>]) {
-        run!(self, L, along::advance, row, far, gains, runs);
+    pub fn advance<const SETTLES: bool, L: Lane>(
+        self,
+        row: &mut [L],
+        far: &[L],
+        gains: &[L],
+        runs: &[Range<usize>],
+    ) {
+        run!(self, L, along::advance<SETTLES>, row, far, gains, runs);
     }
 
     /// See [`along::advance_leaf`].
-    pub fn advance_leaf<const KEEPS_FAR: bool, L: Lane>(
+    pub fn advance_leaf<const SETTLES: bool, const KEEPS_FAR: bool, L: Lane>(
         self,
         [row, far]: [&mut [L]; 2],
         looks: LookBack<L>,
         gains: &[L],
         runs: &[Range<usize>],
     ) {
-        dispatch!(self.0, simd => along::advance_leaf::<KEEPS_FAR, _, _, _>(native::<_, L>(simd), row, far, looks, gains, runs));
+        run!(self, L, along::advance_leaf<SETTLES, KEEPS_FAR>, row, far, looks, gains, runs);
     }
 
     /// See [`along::gather`].
-    pub fn gather<L: Lane>(self, to: &mut [L], from: &[L], windows: &[Window], codes: &[u8]) {
-        run!(self, L, along::gather, to, from, windows, codes);
-    }
-
-    /// Takes `less` from `row`, lane by lane. Both are whole vectors long.
-    pub fn subtract<L: Lane>(self, row: &mut [L], less: &[L]) {
-        run!(self, L, along::subtract, row, less);
-    }
-
-    /// See [`along::spread`].
-    pub fn spread<L: Lane>(self, sums: &mut Row<L>, by_column: &Row<L>, by_node: &Row<L>, pieces: &[Piece]) {
-        run!(self, L, along::spread, sums, by_column, by_node, pieces);
+    pub fn gather<L: Lane>(
+        self,
+        to: &mut [L],
+        [base, from]: [&[L]; 2],
+        shuffles: [&Shuffles; 2],
+        targets: &[u32],
+    ) {
+        run!(self, L, along::gather, to, [base, from], shuffles, targets);
     }
 
     /// See [`across::advance_strip`].
