@@ -1,9 +1,10 @@
-"""`ted` and `diff` beside themselves: with costs, on two cores, on large documents and in search."""
+"""`ted` and `diff` beside themselves: with costs, on two cores, on large inputs and in search."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from harness import SCRATCH, Row, dtdsim
-from tree_workloads import REAL, arguments, brackets, cost_table, small_trees, two_versions
+from tree_workloads import REAL, TINY, arguments, brackets, cost_table, small_trees, two_combs, two_versions
 
 
 def with_costs() -> Iterator[Row]:
@@ -40,6 +41,26 @@ def on_versions() -> Iterator[Row]:
             )
 
 
+def on_combs() -> Iterator[Row]:
+    for labels, kind in [("abcdefgh", "eight labels"), ("a", "one label")]:
+        for levels in [5_000, 50_000, 500_000]:
+            file = two_combs(levels, 20, labels)
+            own, reading = dtdsim("ted", file), dtdsim("tree", file)
+            workload = f"a comb of {levels:,} levels and {kind}, 20 edits"
+            yield Row("ted", workload, own.cpu, own.megabytes, "tree", reading.cpu)
+
+
+def on_a_long_list() -> Iterator[Row]:
+    option, short = arguments(TINY)
+    long = SCRATCH / "tiny-ten-times.tsv"
+    long.write_bytes(10 * Path(short).read_bytes())
+    tenth, own = dtdsim("ted", option, short), dtdsim("ted", option, long)
+    remark = f"a tenth takes {tenth.megabytes:.0f} MB"
+    yield Row(
+        "ted --pairs", "2,000,000 tiny pairs", own.cpu, own.megabytes, "ten tenths", 10 * tenth.cpu, remark
+    )
+
+
 def in_search() -> Iterator[Row]:
     trees = small_trees(10_000)
     every_pair = dtdsim("ted", trees, runs=1)
@@ -56,5 +77,5 @@ def in_search() -> Iterator[Row]:
 
 
 def run() -> Iterator[Row]:
-    for part in [with_costs, on_two_cores, on_versions, in_search]:
+    for part in [with_costs, on_two_cores, on_versions, on_combs, on_a_long_list, in_search]:
         yield from part()

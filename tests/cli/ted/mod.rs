@@ -2,6 +2,7 @@
 
 mod diff;
 mod real_data;
+mod streaming;
 mod tables;
 
 use crate::common::{Folder, dtdsim, run_in};
