@@ -17,8 +17,9 @@ const SLIGHT_ROUNDING: f64 = 1e-6;
 
 /// What edits cost: unit costs by default, or a table, or a learned model.
 ///
-/// It leads to [`Pricing::distances`], [`Pricing::listed`], [`Pricing::diff`], [`Pricing::review_files`] and [`Pricing::classify`].
-/// Those note whatever in a table or model does not fit the trees.
+/// It leads to [`Pricing::distances`], [`Pricing::listed`], [`Pricing::streamed`], [`Pricing::diff`],
+/// [`Pricing::review_files`] and [`Pricing::classify`]. Those note whatever in a table or model does not fit
+/// the trees.
 #[derive(Clone, Debug, Default)]
 pub struct Pricing {
     /// With a model, those of its likeliest script.

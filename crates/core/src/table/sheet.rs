@@ -116,6 +116,7 @@ impl Dialect {
     }
 
     /// The rows of `text`, which starts on `first_line`.
+    #[inline]
     pub fn split(self, text: &str, first_line: u64) -> impl Iterator<Item = Row<'_>> {
         let has_quotes = memchr::memchr(b'"', text.as_bytes()).is_some();
         let mut quoted = has_quotes.then(|| self.split_quoted(text, first_line));
@@ -134,6 +135,7 @@ impl Dialect {
     }
 
     /// With no quote in `text`, its cells need not be copied to be found.
+    #[inline]
     fn split_plain(self, text: &str, mut line: u64) -> impl Iterator<Item = Row<'_>> {
         let bytes = text.as_bytes();
         let mut ends = memchr::memchr3_iter(self.separator, b'\n', b'\r', bytes).chain([bytes.len()]);

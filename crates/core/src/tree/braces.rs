@@ -3,7 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
-/// The number of nodes, if `text` is a tree with no escape and no space around it. Otherwise it takes a parser to tell.
+/// The number of nodes, if `text` is a tree with no escape and no space around it.
+///
+/// Of any other text, it takes a parser to tell.
 pub(super) fn count_plain_nodes(text: &[u8]) -> Option<usize> {
     // Up to its last brace, the root must stay open.
     let [b'{', inside @ .., b'}'] = text else { return None };
@@ -62,7 +64,7 @@ mod tests {
     use crate::tree::Tree;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(2000) })]
 
         #[test]
         fn it_counts_just_what_the_parser_takes(

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use rustc_hash::FxHashMap;
 
+use super::braces::count_plain_nodes;
 use super::{NamedTree, Tree, TreeBuilder, Visit};
 use crate::syntax::Fault;
 use crate::{Error, Label, Location, Result};
@@ -44,9 +45,12 @@ const NO_JSON: &str = "this is JSON, which dtdsim does not read; convert it to X
 /// Whether `text` starts with an array, or with an object's first key. Its braces would pass for a tree's.
 #[inline]
 fn is_json(text: &str) -> bool {
-    if matches!(text.as_bytes(), [b'{', next, ..] if next.is_ascii_graphic() && *next != b'"') {
-        return false;
-    }
+    let has_plain_label =
+        matches!(text.as_bytes(), [b'{', next, ..] if next.is_ascii_graphic() && *next != b'"');
+    !has_plain_label && starts_like_json(text)
+}
+
+fn starts_like_json(text: &str) -> bool {
     let text = text.trim_start();
     let Some(key) = text.strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"')) else {
         return text.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', '[', '"']));
@@ -110,6 +114,9 @@ pub fn count_nodes(text: &str) -> Result<usize> {
             self.0 += 1;
         }
         fn close(&mut self) {}
+    }
+    if let Some(nodes) = count_plain_nodes(text.as_bytes()).filter(|_| !is_json(text)) {
+        return Ok(nodes);
     }
     let mut count = Count(0);
     feed(text, &mut count).map(|()| count.0)

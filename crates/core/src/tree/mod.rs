@@ -1,5 +1,6 @@
 //! Ordered labelled trees, held flat.
 
+mod braces;
 pub mod bracket;
 mod packed;
 mod texts;

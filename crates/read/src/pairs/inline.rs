@@ -133,6 +133,7 @@ fn each_piece(reader: &Reader, path: &Path, mut take: impl FnMut(&str, u64) -> F
     let threads = rayon::current_num_threads();
     let (mut source, mut piece, mut first_line) = (BufReader::new(decoded), Vec::new(), 1);
     loop {
+        reader.diagnostics().cancellation().check()?;
         piece.clear();
         let mut lines = 0;
         while lines < LINES_PER_THREAD * threads as u64 {

@@ -5,9 +5,9 @@
 use super::subject::Subject;
 
 /// Filling one cell of the whole programme, on vectors.
-const NANOSECONDS_PER_CELL: f64 = 0.08;
+const NANOSECONDS_PER_CELL: f64 = 0.05;
 /// Indexing, planning and laying out, for each node.
-const NANOSECONDS_PER_NODE: f64 = 100.0;
+const NANOSECONDS_PER_NODE: f64 = 70.0;
 /// What the search of diagonals is charged for a step. That is several times what a step takes, so a
 /// search that gives up has wasted only a part of the time of the whole programme.
 const NANOSECONDS_PER_DIAGONAL_STEP: f64 = 40.0;

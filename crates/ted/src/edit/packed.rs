@@ -19,10 +19,13 @@ impl Engine {
     #[doc(hidden)]
     pub fn for_packed(trees: &PackedTrees, costs: &Costs, ops: Ops) -> Self {
         let ids = trees.labels().iter().zip(label_id(0)..).collect();
-        Self::of_forests(Vec::new(), Gains::new(costs, &ids, trees.iter().map(label_ids)), ops)
+        // Only the dearest tree sets the unit, and with no cost listed that is a largest one.
+        let most_nodes = trees.iter().map(|tree| tree.sizes.len()).max().filter(|_| costs.listed.is_empty());
+        let dearest = trees.iter().filter(|tree| most_nodes.is_none_or(|most| tree.sizes.len() == most));
+        Self::of_forests(Vec::new(), Gains::new(costs, &ids, dearest.map(label_ids)), ops)
     }
 
-    /// For each of `rows`, the distance from tree `2 * row` to the next, or NaN if that does not fit in memory.
+    /// For each of `rows`, the distance from tree `2 * row` to the next; NaN if it does not fit in memory.
     #[doc(hidden)]
     pub fn packed_distances(
         mut self,

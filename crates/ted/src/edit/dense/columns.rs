@@ -51,7 +51,7 @@ pub struct Scope {
 /// segment up to its own.
 pub struct Columns<L> {
     pub spelling: Spelling,
-    /// The row of the empty forest.
+    /// The row of the empty forest. See [`Kernels::advance`].
     pub offsets: Row<L>,
     /// How each column finds the one before its node's subtree, if that is near.
     pub codes: Row<u8>,
@@ -67,7 +67,9 @@ pub struct Columns<L> {
     /// From that column to each node of the class, and what cancels the offset that comes with it.
     pub row_to_nodes: Gather,
     pub less_offsets: Row<L>,
+    /// The same from a row that is kept by class.
     pub classes_to_nodes: Gather,
+    /// From each node to all of its columns.
     pub nodes_to_row: Gather,
     /// The column of each whole tree.
     pub wholes: Vec<u32>,
@@ -103,12 +105,24 @@ impl<L: Lane> Columns<L> {
             columns.aim(reading, nodes, (start as usize, L::from_units(offset)), lanes, &mut long_looks);
         }
         columns.link_nodes(reading, &places, kernels);
+        columns.mark_out_scopes(reading, &places, &ends, &long_looks);
+        columns
+    }
 
+    /// Finds the whole trees, and the lines that each kind of table fills.
+    fn mark_out_scopes(
+        &mut self,
+        reading: &Reading,
+        places: &[(u32, u64)],
+        ends: &[u32],
+        long_looks: &[(u32, u32)],
+    ) {
+        let (forest, width) = (&reading.forest, self.offsets.len());
         let trees =
             Vec::from_iter(forest.roots_reversed().zip(places.iter().map(|&(start, _)| start as usize)));
-        columns.wholes = trees.iter().map(|&(root, start)| (start + forest.size(root) - 1) as u32).collect();
-        let trees_end = columns.wholes.last().map_or(0, |&last| last as usize + 1);
-        let mut is_below_a_root = vec![false; class_count];
+        self.wholes = trees.iter().map(|&(root, start)| (start + forest.size(root) - 1) as u32).collect();
+        let trees_end = self.wholes.last().map_or(0, |&last| last as usize + 1);
+        let mut is_below_a_root = vec![false; self.homes.len()];
         for node in trees.iter().flat_map(|&(root, _)| forest.descendants(root)) {
             is_below_a_root[reading.classes[node] as usize] = true;
         }
@@ -118,10 +132,9 @@ impl<L: Lane> Columns<L> {
             let top = if is_below_a_root[reading.classes[root] as usize] { root } else { first_child };
             start..start + forest.size(top) - 1
         });
-        columns.everything = scope::<L>(once(0..width), &ends, &long_looks);
-        columns.whole_trees = scope::<L>(once(0..trees_end), &ends, &long_looks);
-        columns.below_roots = scope::<L>(lower_paths.chain(once(trees_end..width)), &ends, &long_looks);
-        columns
+        self.everything = scope::<L>(once(0..width), ends, long_looks);
+        self.whole_trees = scope::<L>(once(0..trees_end), ends, long_looks);
+        self.below_roots = scope::<L>(lower_paths.chain(once(trees_end..width)), ends, long_looks);
     }
 
     /// Points each column of the segment of `nodes` to the column before its subtree.
@@ -191,7 +204,7 @@ impl<L: Lane> Columns<L> {
     }
 }
 
-/// The lines that hold the `needed` columns, which come in order. Offsets start again at each of `ends`.
+/// The lines that hold the `needed` columns. Offsets start again at each of `ends`.
 fn scope<L: Lane>(
     needed: impl Iterator<Item = Range<usize>>,
     ends: &[u32],

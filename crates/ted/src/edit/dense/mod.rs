@@ -2,6 +2,7 @@
 //!
 //! The first tree is cut into paths ([`strategy`]) and written out as rows ([`plan`]). The second
 //! becomes one long row of columns ([`columns`]), in which several small trees can lie together.
+//! Roots that have [`anchors`] are spared part of it.
 
 mod anchors;
 mod batch;

@@ -4,7 +4,9 @@ use super::indexed::LEAF;
 use super::plan::SweepStep;
 use crate::edit::simd::{Lane, Pool, Row};
 
-/// Finished rows by class. [`Kept`](super::kept::Kept) has the same in short form, which takes time to lay out.
+/// Finished rows by class.
+///
+/// [`Kept`](super::kept::Kept) has the same in short form, which takes time to lay out.
 pub struct Repeats<L> {
     /// For each class, how many steps of the sweep are yet to use it, and its row.
     classes: Vec<(u32, Option<Row<L>>)>,

@@ -49,7 +49,9 @@ pub struct LookBack<'a, L> {
     pub distant: &'a [L],
 }
 
-/// [`advance`] for a leaf, whose far cells are in `row` itself. If `KEEPS_FAR`, they go to `far` for its ancestors.
+/// [`advance`] for a leaf, whose far cells are in `row` itself.
+///
+/// If `KEEPS_FAR`, they go to `far` for its ancestors.
 #[inline(always)]
 pub fn advance_leaf<
     const SETTLES: bool,

@@ -30,7 +30,9 @@ macro_rules! run {
         dispatch!($kernels.0, simd => $($kernel)::+(native::<_, $lane>(simd), $($argument),*))
     };
     ($kernels:expr, $lane:ty, $module:ident::$kernel:ident<$($flag:ident),+>, $($argument:expr),*) => {
-        dispatch!($kernels.0, simd => $module::$kernel::<$($flag,)+ _, _, _>(native::<_, $lane>(simd), $($argument),*))
+        dispatch!($kernels.0, simd => {
+            $module::$kernel::<$($flag,)+ _, _, _>(native::<_, $lane>(simd), $($argument),*)
+        })
     };
 }
 
@@ -100,18 +102,15 @@ impl Kernels {
         gain: impl Fn(usize, usize) -> u16,
     ) -> u16 {
         let is_narrow = depths[0] * depths[1] <= NESTED_LANES / 2;
-        let len = (trees[0].len() + 1) * (trees[1].len() + 1) * (NESTED_LANES >> usize::from(is_narrow));
+        let lanes = if is_narrow { NESTED_LANES / 2 } else { NESTED_LANES };
+        let len = (trees[0].len() + 1) * (trees[1].len() + 1) * lanes;
         cells.resize(cells.len().max(len + u16::PER_LINE), 0);
         let aligned = cells.as_ptr().align_offset(LINE).min(u16::PER_LINE);
         let cells = &mut cells[aligned..];
-        match is_narrow {
-            true => {
-                dispatch!(self.0, simd => nested::fill_nested(u16x16::splat(simd, 0), cells, trees, depths[1], gain))
-            }
-            false => {
-                dispatch!(self.0, simd => nested::fill_nested(u16x32::splat(simd, 0), cells, trees, depths[1], gain))
-            }
-        }
+        dispatch!(self.0, simd => match is_narrow {
+            true => nested::fill_nested(u16x16::splat(simd, 0), cells, trees, depths[1], gain),
+            false => nested::fill_nested(u16x32::splat(simd, 0), cells, trees, depths[1], gain),
+        })
     }
 
     /// See [`across::transpose`].

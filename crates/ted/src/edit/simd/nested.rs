@@ -37,7 +37,7 @@ pub fn fill_nested<S: Simd, V: SimdInt<S, Element = u16>>(
 
     let stride = (columns.len() + 1) * V::LEN;
     cells[..stride].fill(0);
-    let mut left = zero;
+    let mut last = zero;
     for (i, row) in rows.iter().enumerate() {
         let (done, rest) = cells.split_at_mut((i + 1) * stride);
         let far = &done[usize::from(row.first_leaf) * stride..];
@@ -47,7 +47,7 @@ pub fn fill_nested<S: Simd, V: SimdInt<S, Element = u16>>(
         let (border, next) = rest[..stride].split_at_mut(V::LEN);
         // No column's depth is as great as this, so it shuts the tables that do not hold the row.
         let open = row_depths.simd_lt(u16::from(row.tables)).select(column_depths, V::splat(simd, u16::MAX));
-        left = zero;
+        let mut left = zero;
         zero.store_slice(border);
         for (((j, column), above), next) in
             columns.iter().enumerate().zip(above).zip(next.chunks_exact_mut(V::LEN))
@@ -59,6 +59,7 @@ pub fn fill_nested<S: Simd, V: SimdInt<S, Element = u16>>(
             left = open.simd_lt(u16::from(column.tables)).select(best, zero);
             left.store_slice(next);
         }
+        last = left;
     }
-    left.as_slice()[0]
+    last.as_slice()[0]
 }
