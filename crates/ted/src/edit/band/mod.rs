@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use dtdsim_core::Result;
 use dtdsim_core::progress::Cancellation;
+use smallvec::SmallVec;
 
 use super::forest::{Forest, LabelId};
 use super::gains::Gains;
@@ -103,36 +104,48 @@ impl<'a> Filler<'a> {
     }
 
     /// Fills the table of two forests, and gives the gain of the last cell in the band.
+    ///
+    /// It has a row for each of `nodes`, which may leave out all the descendants of some.
     fn fill(
         &mut self,
         [rows, columns]: [Range<usize>; 2],
+        nodes: impl Iterator<Item = usize>,
         band: Band,
         around: &mut impl Surroundings,
     ) -> Result<u64> {
         self.begun.clear();
         self.far.clear();
-        let mut filled = columns.start;
+        let (mut filled, mut next) = (columns.start, rows.start);
         self.row[filled] = 0;
-        for i in rows.clone() {
+        for i in nodes {
             self.cancellation.check()?;
-            let cells = band.row(i, &columns);
+            let (first, cells) = (self.trees[0].first(i), band.row(i, &columns));
+            if first == next {
+                let before = band.row(first, &columns);
+                self.widen_row(&mut filled, &before);
+                self.begun.push((before.start, self.far.len()));
+                self.far.extend(&self.row[before.start..=before.end]);
+            }
             if cells.start == columns.end {
                 break;
             }
-            while filled < cells.end {
-                self.row[filled + 1] = self.row[filled];
-                filled += 1;
-            }
-            if self.trees[0].size(i) == 1 {
-                self.begun.push((cells.start, self.far.len()));
-                self.far.extend(&self.row[cells.start..=cells.end]);
-            }
+            self.widen_row(&mut filled, &cells);
             self.fill_row(i, cells, [rows.start, columns.start], around);
-            if self.tops[self.trees[0].first(i)] as usize == i {
+            if self.tops[first] as usize == i {
                 self.far.truncate(self.begun.pop().map_or(0, |(_, place)| place));
             }
+            next = i + 1;
         }
         Ok(self.row[filled])
+    }
+
+    /// Gives those of `cells` that lie past the last `filled` one its gain.
+    fn widen_row(&mut self, filled: &mut usize, cells: &Range<usize>) {
+        if *filled < cells.end {
+            let gain = self.row[*filled];
+            self.row[cells.start.max(*filled + 1)..=cells.end].fill(gain);
+            *filled = cells.end;
+        }
     }
 
     fn fill_row(
@@ -176,6 +189,29 @@ impl<'a> Filler<'a> {
     }
 }
 
+/// Makes `nodes` those from `top` down that `gaps` deletions can bring next to its leftmost path, in postorder.
+///
+/// A deeper node is mapped only along with one of these, which has a table of its own. So the tables of a
+/// deep tree do not each have a row for all that lies below them (Touzet).
+fn exposed_nodes(tree: &Forest, top: usize, gaps: usize, nodes: &mut Vec<usize>) {
+    nodes.clear();
+    let (start, mut end) = (tree.first(top), top + 1);
+    // The first leaves of the ancestors that are off the path.
+    let mut ancestors: SmallVec<[usize; 32]> = SmallVec::new();
+    while end > start {
+        let (node, first) = (end - 1, tree.first(end - 1));
+        while ancestors.last().is_some_and(|&ancestor_first| ancestor_first > node) {
+            ancestors.pop();
+        }
+        nodes.push(node);
+        end = node;
+        if first != start && first != node {
+            if ancestors.len() < gaps { ancestors.push(first) } else { end = first }
+        }
+    }
+    nodes.reverse();
+}
+
 /// What the descendants of each pair of inner nodes in a band gain.
 pub(super) struct Banded {
     band: Band,
@@ -215,18 +251,27 @@ impl Banded {
         let ranks: Vec<u32> = a.sizes.iter().scan(0, count_inner).collect();
         let mut banded = Self { band, gains: vec![0; (ranks[a.len() - 1] as usize + 1) * band.width], ranks };
         let (mut filler, tops) = (Filler::new(trees, gains, cancellation), path_tops(&b.sizes));
+        let mut nodes = Vec::new();
         // A table needs those that start later in both trees, or later in one and alike in the other.
         for i in (0..a.len()).rev() {
             let top = filler.tops[i] as usize;
             let firsts = if top > i { band.row(i, &(0..b.len())) } else { 0..0 };
+            if !firsts.is_empty() {
+                exposed_nodes(a, top, gaps, &mut nodes);
+            }
             for j in firsts.rev().filter(|&j| tops[j] as usize > j && (i, j) != (0, 0)) {
-                filler.fill([i..top + 1, j..tops[j] as usize + 1], band, &mut banded)?;
+                filler.fill(
+                    [i..top + 1, j..tops[j] as usize + 1],
+                    nodes.iter().copied(),
+                    band,
+                    &mut banded,
+                )?;
             }
             if filler.cells > allowed {
                 return Ok(None);
             }
         }
-        let gain = filler.fill(trees.map(|tree| 0..tree.len()), band, &mut banded)?;
+        let gain = filler.fill(trees.map(|tree| 0..tree.len()), 0..a.len(), band, &mut banded)?;
         Ok(Some((gain, banded)))
     }
 

@@ -52,7 +52,7 @@ pub fn trace(
         let row_starts: Vec<usize> = (rows.start..=rows.end).scan(0, count_cells).collect();
         tracer.choices.clear();
         tracer.choices.reserve_exact(row_starts[rows.len()]);
-        filler.fill(forests, band, &mut tracer)?;
+        filler.fill(forests, rows.clone(), band, &mut tracer)?;
 
         let mut ends = [rows.end, columns.end];
         while ends[0] > rows.start && ends[1] > columns.start {

@@ -236,7 +236,11 @@ fn close_versions_of_a_comb_take_steps_in_proportion_to_its_depth() {
 fn the_narrowest_band_that_is_safe_gives_the_plain_distance() {
     for seed in 0..1000 {
         let mut samples = Samples::new(seed);
-        let (trees, costs) = (samples.pair(40), samples.costs());
+        let (mut trees, costs) = (samples.pair(40), samples.costs());
+        if seed % 3 == 0 {
+            let comb = samples.comb(12);
+            trees = [samples.edited(&comb, 1), samples.edited(&comb, seed as usize % 4)];
+        }
         let expected = reference::distance(&trees[0], &trees[1], &costs, Ops::Node);
         let engine = Engine::new(&trees, &costs, Ops::Node);
         let (forests, gains) = ([&engine.trees[0].forest, &engine.trees[1].forest], &engine.gains[0]);
