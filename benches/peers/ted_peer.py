@@ -1,8 +1,9 @@
-"""`ted_peer.py x-ted|edist TREES DISTANCES` recomputes the distances with a package."""
+"""`ted_peer.py x-ted|edist TREES DISTANCES` recomputes the distances with a package, and prints the seconds."""
 
 import importlib
 import re
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -45,11 +46,13 @@ def main(package: str, trees_file: str, distances_file: str) -> int:
     # x-ted imports more on its first call, which belongs to its start.
     distance(parse("{a}"), parse("{b}"))
     trees = [parse(line) for line in Path(trees_file).read_text().splitlines()]
+    start = time.process_time()
     for line in Path(distances_file).read_text().splitlines():
         a, b, expected = map(int, line.split())
         if distance(trees[a - 1], trees[b - 1]) != expected:
             print(f"{package} disagrees on {line}", file=sys.stderr)
             return 2
+    print(time.process_time() - start)
     return 0
 
 

@@ -16,6 +16,7 @@ from harness import REPOSITORY, SCRATCH, Command, Row, Timing, dtdsim, measure
 from tree_workloads import NEAR, REAL, SHAPES, TINY, arguments, brackets, distances
 
 PEERS = REPOSITORY / "benches" / "peers"
+PYTHON_PEERS = ["x-ted", "edist"]
 
 
 def install() -> dict[str, Command]:
@@ -27,7 +28,7 @@ def install() -> dict[str, Command]:
     subprocess.run(
         ["cargo", "build", "-q", "--release", "--target-dir", target], cwd=PEERS / "apted", check=True
     )
-    peers: dict[str, Command] = {name: [python, PEERS / "ted_peer.py", name] for name in ["x-ted", "edist"]}
+    peers: dict[str, Command] = {name: [python, PEERS / "ted_peer.py", name] for name in PYTHON_PEERS}
     return {**peers, "apted": [target / "release" / "apted-peer"]}
 
 
@@ -64,9 +65,17 @@ def compare(workload: str, commands: dict[str, Command]) -> Row:
     else:
         peer, timing = fastest(peers, limit=8 if workload in NEAR else 60)
         remark = "peer stopped unfinished" if timing.timed_out else ""
-    if workload == TINY:
-        remark = f"with the peer's start and reading, {(timing.cpu + peer.start) / own.cpu:.2g} times as fast"
     return Row("ted", workload.removesuffix(".pairs"), own.cpu, own.megabytes, peer.name, timing.cpu, remark)
+
+
+def compare_tiny(commands: dict[str, Command]) -> Row:
+    """A Python peer takes far longer to read these than to compare them, so it times that part itself."""
+    own = dtdsim("ted", *arguments(TINY))
+    seconds = {"apted": Peer("apted", commands["apted"], TINY).time(limit=60).cpu}
+    for name in PYTHON_PEERS:
+        seconds[name] = float(subprocess.check_output([*commands[name], brackets(TINY), distances(TINY)]))
+    best = min(seconds, key=seconds.__getitem__)
+    return Row("ted", "tiny", own.cpu, own.megabytes, best, seconds[best])
 
 
 def run() -> Iterator[Row]:
@@ -80,7 +89,7 @@ def run() -> Iterator[Row]:
     yield Row("ted", "geometric mean of the nine above", own, None, "fastest peer", others)
     # The peer that is safe on any shape goes first, so that it sets the others' limit.
     yield from (compare(workload, dict(sorted(peers.items()))) for workload in SHAPES)
-    yield compare(TINY, peers)
+    yield compare_tiny(peers)
     near: dict[str, Command] = {"x-ted": peers["x-ted"]}
     if "TOPDIFF" in os.environ:
         near = {"TopDiff": [os.environ["TOPDIFF"]]}
