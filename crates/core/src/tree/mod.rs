@@ -1,8 +1,11 @@
 //! Ordered labelled trees, held flat.
 
+mod braces;
 pub mod bracket;
+mod packed;
 mod texts;
 
+pub use self::packed::{PackedTree, PackedTrees, Packer};
 pub use self::texts::tell_texts_from_tags;
 use crate::Label;
 

@@ -1,6 +1,6 @@
 //! The number types that a vector lane can hold, and rows of them.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Sub};
 
 use fearless_simd::{Simd, SimdBase, SimdElement};
 
@@ -19,10 +19,12 @@ pub trait Lane: SimdElement + bytemuck::Pod + Send + Sync {
 
     fn from_units(units: u64) -> Self;
     fn units(self) -> u64;
+    /// A difference that wraps around, as those of vectors do.
+    fn minus(self, other: Self) -> Self;
 }
 
 macro_rules! lanes {
-    ($($lane:ty, $vector:ident, $largest:expr;)*) => {$(
+    ($($lane:ty, $vector:ident, $largest:expr, $minus:ident;)*) => {$(
         impl Lane for $lane {
             type Vector<S: Simd> = S::$vector;
             const LARGEST: u64 = $largest as u64;
@@ -34,16 +36,20 @@ macro_rules! lanes {
             fn units(self) -> u64 {
                 self as u64
             }
+
+            fn minus(self, other: Self) -> Self {
+                self.$minus(other)
+            }
         }
     )*};
 }
 
 // The widest lane is a float holding whole numbers: AVX2 and NEON have no maximum of 64-bit integers.
 lanes! {
-    u8, u8s, u8::MAX;
-    u16, u16s, u16::MAX;
-    u32, u32s, u32::MAX;
-    f64, f64s, LARGEST_GAIN;
+    u8, u8s, u8::MAX, wrapping_sub;
+    u16, u16s, u16::MAX, wrapping_sub;
+    u32, u32s, u32::MAX, wrapping_sub;
+    f64, f64s, LARGEST_GAIN, sub;
 }
 
 /// A choice among the [`Lane`] types.
@@ -71,7 +77,7 @@ macro_rules! with_lane {
 }
 pub(in crate::edit) use with_lane;
 
-/// Lanes that start on a cache line, with a line of readable margin on either side.
+/// Lanes that start on a cache line, with a line of readable margin after them.
 #[derive(Debug, Default)]
 pub struct Row<L> {
     cells: Vec<L>,
@@ -81,23 +87,20 @@ pub struct Row<L> {
 
 impl<L: Lane> Row<L> {
     pub fn zeroed(len: usize) -> Self {
-        let cells = vec![L::default(); len + 3 * L::PER_LINE];
-        let start = L::PER_LINE + cells.as_ptr().addr().wrapping_neg() % LINE / size_of::<L>();
+        let cells = vec![L::default(); len + 2 * L::PER_LINE];
+        let start = cells.as_ptr().addr().wrapping_neg() % LINE / size_of::<L>();
         Self { cells, start, end: start + len }
     }
 
-    /// The row as it reads from `lanes` before its start.
-    pub fn shifted(&self, lanes: usize) -> &[L] {
-        &self.cells[self.start - lanes..self.end - lanes]
+    pub fn copy_of(cells: &[L]) -> Self {
+        let mut row = Self::zeroed(cells.len());
+        row.copy_from_slice(cells);
+        row
     }
 
     /// The row and the margin after it, for a vector that starts near the end.
     pub fn overhanging(&self) -> &[L] {
         &self.cells[self.start..]
-    }
-
-    pub fn overhanging_mut(&mut self) -> &mut [L] {
-        &mut self.cells[self.start..]
     }
 }
 

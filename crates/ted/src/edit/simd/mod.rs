@@ -5,13 +5,20 @@
 mod across;
 mod along;
 mod lane;
+mod nested;
 
-use fearless_simd::{Level, Simd, dispatch};
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd, SimdBase, dispatch, u16x16, u16x32};
 
 pub use across::StripStep;
-pub use along::{Piece, shuffle_code};
+pub use along::{LookBack, NOTHING, Shuffles, shuffle_code};
 pub(super) use lane::with_lane;
 pub use lane::{LINE, Lane, Pool, Row, Width};
+pub use nested::NestedNode;
+
+/// The most tables that [`Kernels::fill_nested`] fills at once.
+pub const NESTED_LANES: usize = 32;
 
 /// The loops, for one instruction set.
 #[derive(Clone, Copy, Debug)]
@@ -22,12 +29,17 @@ macro_rules! run {
     ($kernels:expr, $lane:ty, $($kernel:ident)::+, $($argument:expr),*) => {
         dispatch!($kernels.0, simd => $($kernel)::+(native::<_, $lane>(simd), $($argument),*))
     };
+    ($kernels:expr, $lane:ty, $module:ident::$kernel:ident<$($flag:ident),+>, $($argument:expr),*) => {
+        dispatch!($kernels.0, simd => {
+            $module::$kernel::<$($flag,)+ _, _, _>(native::<_, $lane>(simd), $($argument),*)
+        })
+    };
 }
 
 /// A vector of zeros, which tells a kernel its vector type.
 #[inline(always)]
 fn native<S: Simd, L: Lane>(simd: S) -> L::Vector<S> {
-    fearless_simd::SimdBase::splat(simd, L::default())
+    SimdBase::splat(simd, L::default())
 }
 
 impl Kernels {
@@ -37,18 +49,36 @@ impl Kernels {
     }
 
     /// See [`along::advance`].
-    pub fn advance<L: Lane>(self, row: &mut [L], far: &[L], gains: &[L], offsets: &[L], ends: &[u32]) {
-        run!(self, L, along::advance, row, far, gains, offsets, ends);
+    pub fn advance<const SETTLES: bool, L: Lane>(
+        self,
+        row: &mut [L],
+        far: &[L],
+        gains: &[L],
+        runs: &[Range<usize>],
+    ) {
+        run!(self, L, along::advance<SETTLES>, row, far, gains, runs);
     }
 
-    /// See [`along::look_back`].
-    pub fn look_back<L: Lane>(self, far: &mut [L], row: &Row<L>, codes: &[u8]) {
-        run!(self, L, along::look_back, far, row, codes);
+    /// See [`along::advance_leaf`].
+    pub fn advance_leaf<const SETTLES: bool, const KEEPS_FAR: bool, L: Lane>(
+        self,
+        [row, far]: [&mut [L]; 2],
+        looks: LookBack<L>,
+        gains: &[L],
+        runs: &[Range<usize>],
+    ) {
+        run!(self, L, along::advance_leaf<SETTLES, KEEPS_FAR>, row, far, looks, gains, runs);
     }
 
-    /// See [`along::spread`].
-    pub fn spread<L: Lane>(self, sums: &mut Row<L>, by_column: &Row<L>, by_node: &Row<L>, pieces: &[Piece]) {
-        run!(self, L, along::spread, sums, by_column, by_node, pieces);
+    /// See [`along::gather`].
+    pub fn gather<L: Lane>(
+        self,
+        to: &mut [L],
+        [base, from]: [&[L]; 2],
+        shuffles: [&Shuffles; 2],
+        targets: &[u32],
+    ) {
+        run!(self, L, along::gather, to, [base, from], shuffles, targets);
     }
 
     /// See [`across::advance_strip`].
@@ -60,6 +90,27 @@ impl Kernels {
         steps: &[StripStep],
     ) {
         run!(self, L, across::advance_strip, next, last, far, gains, steps);
+    }
+
+    /// See [`nested::fill_nested`]. `depths` has the most tables that hold a node of either tree.
+    #[inline]
+    pub fn fill_nested(
+        self,
+        cells: &mut Vec<u16>,
+        trees: [&[NestedNode]; 2],
+        depths: [usize; 2],
+        gain: impl Fn(usize, usize) -> u16,
+    ) -> u16 {
+        let is_narrow = depths[0] * depths[1] <= NESTED_LANES / 2;
+        let lanes = if is_narrow { NESTED_LANES / 2 } else { NESTED_LANES };
+        let len = (trees[0].len() + 1) * (trees[1].len() + 1) * lanes;
+        cells.resize(cells.len().max(len + u16::PER_LINE), 0);
+        let aligned = cells.as_ptr().align_offset(LINE).min(u16::PER_LINE);
+        let cells = &mut cells[aligned..];
+        dispatch!(self.0, simd => match is_narrow {
+            true => nested::fill_nested(u16x16::splat(simd, 0), cells, trees, depths[1], gain),
+            false => nested::fill_nested(u16x32::splat(simd, 0), cells, trees, depths[1], gain),
+        })
     }
 
     /// See [`across::transpose`].
