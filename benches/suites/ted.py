@@ -71,7 +71,10 @@ def compare(workload: str, commands: dict[str, Command]) -> Row:
 def compare_tiny(commands: dict[str, Command]) -> Row:
     """A Python peer takes far longer to read these than to compare them, so it times that part itself."""
     own = dtdsim("ted", *arguments(TINY))
-    seconds = {"apted": Peer("apted", commands["apted"], TINY).time(limit=60).cpu}
+    # Its reading fills 500 MB, whose time varies too much for one run to be taken from another.
+    apted = [*commands["apted"], brackets(TINY)]
+    start, whole = (measure([*apted, pairs], runs=5).cpu for pairs in (os.devnull, distances(TINY)))
+    seconds = {"apted": whole - start}
     for name in PYTHON_PEERS:
         seconds[name] = float(subprocess.check_output([*commands[name], brackets(TINY), distances(TINY)]))
     best = min(seconds, key=seconds.__getitem__)
