@@ -84,7 +84,7 @@ impl<'r> Observer<'r> {
         let (depth, draft) = (self.open.len(), &mut self.draft);
         let Some(parent) = self.open.last_mut() else {
             draft.hand_in(&mut self.earlier);
-            return self.tables.context(draft, None, Tag::of(element.name));
+            return self.tables.nestings.context(draft, None, Tag::of(element.name));
         };
         parent.has_text |= !self.leaf_text.is_blank();
         let number = self.tables.move_to(draft, parent.context, parent.latest, element);

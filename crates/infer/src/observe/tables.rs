@@ -13,51 +13,26 @@ use crate::evidence::Tag;
 /// The numbers of a draft's parts, which are added as they are first asked for.
 #[derive(Default)]
 pub struct Tables {
-    contexts: FxHashMap<(Option<Tag>, Tag), usize>,
-    /// By the parent's context and the child's.
-    links: FxHashMap<(usize, usize), usize>,
+    pub nestings: Nestings,
     /// By the parent's context, the link of the child before, and the child's name and namespace.
     moves: Memo<(usize, Option<usize>, Label, Label), usize>,
     /// By the element's context, and the attribute's name and namespace.
     attributes: Memo<(usize, Label, Option<Label>), usize>,
 }
 
-impl Tables {
+/// Those that are asked for only when a move is new.
+#[derive(Default)]
+pub struct Nestings {
+    contexts: FxHashMap<(Option<Tag>, Tag), usize>,
+    /// By the parent's context and the child's.
+    links: FxHashMap<(usize, usize), usize>,
+}
+
+impl Nestings {
     pub fn context(&mut self, draft: &mut Draft, parent: Option<Tag>, tag: Tag) -> usize {
         *self.contexts.entry((parent, tag)).or_insert_with_key(|(parent, tag)| {
             draft.contexts.push(Context { parent: parent.clone(), tag: tag.clone(), ..Context::default() });
             draft.contexts.len() - 1
-        })
-    }
-
-    /// The move to `element` in `context`, after the child of the link `from`.
-    #[inline]
-    pub fn move_to(
-        &mut self,
-        draft: &mut Draft,
-        context: usize,
-        from: Option<usize>,
-        element: &Element,
-    ) -> usize {
-        let probe = (context, from, &element.name.qualified, &element.name.namespace);
-        let recent = self.moves.recent(&probe, |key| (key.0, key.1, &key.2, &key.3) == probe).copied();
-        recent.unwrap_or_else(|| self.recall_move(draft, context, from, element))
-    }
-
-    #[cold]
-    fn recall_move(
-        &mut self,
-        draft: &mut Draft,
-        context: usize,
-        from: Option<usize>,
-        element: &Element,
-    ) -> usize {
-        let key = (context, from, element.name.qualified.clone(), element.name.namespace.clone());
-        self.moves.get(&key).copied().unwrap_or_else(|| {
-            let to = self.link(draft, context, element);
-            draft.moves.push(Move { from, to, count: 0 });
-            self.moves.insert(key, draft.moves.len() - 1);
-            draft.moves.len() - 1
         })
     }
 
@@ -68,6 +43,31 @@ impl Tables {
             draft.links.push(Link { child, ..Link::default() });
             draft.links.len() - 1
         })
+    }
+}
+
+impl Tables {
+    /// The move to `element` in `context`, after the child of the link `from`.
+    #[inline]
+    pub fn move_to(
+        &mut self,
+        draft: &mut Draft,
+        context: usize,
+        from: Option<usize>,
+        element: &Element,
+    ) -> usize {
+        let (name, namespace) = (&element.name.qualified, &element.name.namespace);
+        let probe = (context, from, name, namespace);
+        self.moves.get_or_learn(
+            &probe,
+            |key| (key.0, key.1, &key.2, &key.3) == probe,
+            || (context, from, name.clone(), namespace.clone()),
+            |_| {
+                let to = self.nestings.link(draft, context, element);
+                draft.moves.push(Move { from, to, count: 0 });
+                draft.moves.len() - 1
+            },
+        )
     }
 
     /// The attribute `name` of `element`, which is in `context`.
@@ -81,16 +81,15 @@ impl Tables {
     ) -> usize {
         let namespace = name.prefix.as_ref().map(|prefix| element.namespace_of(prefix));
         let probe = (context, &name.qualified, namespace);
-        if let Some(&recent) = self.attributes.recent(&probe, |key| (key.0, &key.1, key.2.as_ref()) == probe)
-        {
-            return recent;
-        }
-        let key = (context, name.qualified.clone(), namespace.cloned());
-        self.attributes.get(&key).copied().unwrap_or_else(|| {
-            let owner = draft.contexts[context].tag.clone();
-            draft.attributes.push(DraftAttribute::new(owner, Tag::of_attribute(name, element)));
-            self.attributes.insert(key, draft.attributes.len() - 1);
-            draft.attributes.len() - 1
-        })
+        self.attributes.get_or_learn(
+            &probe,
+            |key| (key.0, &key.1, key.2.as_ref()) == probe,
+            || (context, name.qualified.clone(), namespace.cloned()),
+            |_| {
+                let owner = draft.contexts[context].tag.clone();
+                draft.attributes.push(DraftAttribute::new(owner, Tag::of_attribute(name, element)));
+                draft.attributes.len() - 1
+            },
+        )
     }
 }
